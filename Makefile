@@ -1,0 +1,35 @@
+PYTHON ?= python3
+LIGHT := .venv/bin
+FULL := .venv-full/bin
+
+.PHONY: demo test check
+
+# Analyse the example story.
+demo: .venv/ready
+	$(LIGHT)/castlist analyze examples/launch-day --out out
+
+# Every test that needs no PyTorch.
+test: .venv/tests-ready
+	$(LIGHT)/pytest -m "not extras"
+
+# Lint, types, import direction, and the tests of the published method and the training recipes.
+check: .venv-full/ready
+	$(FULL)/ruff check .
+	$(FULL)/ruff format --check .
+	$(FULL)/mypy
+	$(FULL)/lint-imports
+	$(FULL)/pytest -m extras
+
+.venv/ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(LIGHT)/pip install --quiet --editable .
+	touch $@
+
+.venv/tests-ready: .venv/ready
+	$(LIGHT)/pip install --quiet --editable ".[test]"
+	touch $@
+
+.venv-full/ready: pyproject.toml
+	$(PYTHON) -m venv .venv-full
+	$(FULL)/pip install --quiet --editable ".[paper,train,test,lint]"
+	touch $@

@@ -1,0 +1,57 @@
+"""Story to Cast: the stages in order."""
+
+from dataclasses import dataclass, replace
+
+from castlist.cast import Cast, CastSegment
+from castlist.stages import (
+    Constraints,
+    GroundingStage,
+    RankingStage,
+    Reading,
+    TextStage,
+    VisionStage,
+)
+from castlist.story import Story
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """Each stage loads its models when it is first needed, and keeps them."""
+
+    text: TextStage
+    vision: VisionStage
+    grounding: GroundingStage
+    ranking: RankingStage
+
+    def analyze(self, story: Story, constraints: Constraints | None = None) -> Cast:
+        constraints = constraints or Constraints()
+        sighting = self.vision.see(story) if story.pictures else None
+        reading = self.text.read(story, constraints) if story.text else Reading()
+        segments = CastSegment.of(story, sighting.sizes if sighting else {})
+        cast = Cast(story.text, segments, tuple(reading.quotations), tuple(reading.characters))
+        if sighting:
+            cast = self.grounding.ground(cast, sighting, constraints)
+        return _numbered(self.ranking.rate(cast, reading.salience))
+
+
+def _numbered(cast: Cast) -> Cast:
+    """Ids in order of rank: c1, c2 for characters and i1, i2 for identities."""
+    ids = {character.id: f"c{rank}" for rank, character in enumerate(cast.characters, 1)}
+    seen = dict.fromkeys(one.identity for c in cast.characters for one in c.appearances)
+    identities = {identity: f"i{number}" for number, identity in enumerate(seen, 1)}
+    characters = tuple(
+        replace(
+            character,
+            id=ids[character.id],
+            members=tuple(ids[member] for member in character.members),
+            appearances=tuple(
+                replace(one, identity=identities[one.identity]) for one in character.appearances
+            ),
+        )
+        for character in cast.characters
+    )
+    quotations = tuple(
+        replace(quotation, character=ids.get(quotation.character or ""))
+        for quotation in cast.quotations
+    )
+    return replace(cast, characters=characters, quotations=quotations)
