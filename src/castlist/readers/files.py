@@ -1,0 +1,58 @@
+"""Text and JSON from a user's file."""
+
+import json
+from pathlib import Path
+from typing import TypeVar
+
+from charset_normalizer import from_bytes
+from pydantic import TypeAdapter, ValidationError
+
+from castlist.errors import InputError
+
+MAX_BYTES = 200_000_000
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
+T = TypeVar("T")
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        cause = f"the file cannot be read ({error.strerror})"
+        raise InputError(path, cause, "Check its path and permissions") from error
+    if len(data) > MAX_BYTES:
+        cause = f"the file is larger than the limit of {MAX_BYTES // 10**6} MB"
+        raise InputError(path, cause, "Split it into parts")
+    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best()
+    if decoded is None or "\0" in str(decoded):
+        raise InputError(path, "this is not a text file", "Save it as plain text in UTF-8")
+    return str(decoded)
+
+
+def read_json(path: Path) -> object:
+    text = read_text(path)
+    if not text.strip():
+        raise InputError(path, "the file is empty", "Put a story in it")
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        cause = f"the JSON is broken at line {error.lineno}, column {error.colno} ({error.msg})"
+        raise InputError(path, cause, "Correct it there") from error
+    except (RecursionError, ValueError) as error:
+        cause = "the JSON is nested too deeply or holds a number that is too long"
+        raise InputError(path, cause, "Check that it is the file you meant") from error
+
+
+def checked(shape: type[T], data: object, path: Path, remedy: str) -> T:
+    """`data` as the given type, or an error that says where in the file it is not."""
+    try:
+        return TypeAdapter(shape).validate_python(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in first["loc"])
+        problem = "Input should be an object" if first["type"] == "model_type" else first["msg"]
+        problem = problem.removeprefix("Value error, ")
+        cause = f"{place.lstrip('.') or 'the top level'} is wrong ({problem})"
+        raise InputError(path, cause, remedy) from error

@@ -1,0 +1,64 @@
+"""castlist's own story file."""
+
+from pathlib import Path, PureWindowsPath
+from typing import Annotated, Self
+
+from pydantic import BaseModel, Field, FiniteFloat, model_validator
+
+from castlist.readers.files import checked
+from castlist.story import Segment, Story
+
+EXAMPLE = '{"segments": [{"text": "Tom waved.", "image": "1.jpg"}]}'
+
+# A constraint makes pydantic look at the string, and so refuse half of a surrogate pair.
+_Text = Annotated[str, Field(min_length=0)] | None
+
+
+class _Segment(BaseModel, coerce_numbers_to_str=True, extra="allow"):
+    text: _Text = None
+    image: _Text = None
+    speaker: _Text = None
+    scene: _Text = None
+    time: tuple[FiniteFloat, FiniteFloat] | None = None
+
+    @model_validator(mode="after")
+    def _makes_sense(self) -> Self:
+        known = type(self).model_fields.keys()
+        for key in self.model_extra or ():
+            meant = _MISTAKEN.get(key, key.strip().lower())
+            if meant in known and meant not in self.model_fields_set:
+                raise ValueError(f'"{key}" should be "{meant}"')
+        if not {"text", "image"} & self.model_fields_set:
+            raise ValueError('it has neither "text" nor "image"')
+        if self.time and self.time[1] < self.time[0]:
+            raise ValueError('its "time" ends before it starts')
+        return self
+
+
+_MISTAKEN = dict.fromkeys(("img", "photo", "picture", "images", "image_path"), "image")
+_MISTAKEN |= dict.fromkeys(("caption", "sentence"), "text")
+
+
+class _StoryFile(BaseModel):
+    segments: list[_Segment]
+
+
+def read_story_file(path: Path, data: object) -> Story:
+    segments = [
+        Segment(
+            segment.text or "",
+            _image(segment.image or "", path.parent),
+            segment.speaker if (segment.speaker or "").strip() else None,
+            segment.time,
+            segment.scene,
+        )
+        for segment in checked(_StoryFile, data, path, f"A story looks like {EXAMPLE}").segments
+    ]
+    return Story(segments, source=str(path), folder=path.parent)
+
+
+def _image(written: str, folder: Path) -> str | None:
+    """A path as written, or with the backslashes of a file from Windows turned."""
+    if "\\" in written and not (folder / written).exists():
+        return PureWindowsPath(written).as_posix()
+    return written.strip() or None
