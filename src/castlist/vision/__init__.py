@@ -1,0 +1,1 @@
+"""The vision stage: figures, and how alike they look."""
