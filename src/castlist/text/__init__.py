@@ -1,0 +1,1 @@
+"""The text stage: mentions, chains, speakers and names, read as a fold."""
