@@ -1,0 +1,1 @@
+"""Which figures are which characters, and which figures are the same individual."""

@@ -1,0 +1,102 @@
+"""Give figures to characters. Each choice is evidence for the others, so it goes round again."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from castlist.boxes import Matrix
+from castlist.grounding.evidence import Evidence, Flags
+from castlist.weights import Features, Weights, weighted
+
+_ROUNDS = 3
+_FIRST_FIGURE = 1.0  # In log odds.
+_TYPICAL = -2.5  # The log odds of two figures that look neither alike nor unlike.
+
+
+def individual_features(evidence: Evidence, same: Matrix, chosen: Flags) -> Features:
+    here = evidence.here
+    likeness = _likeness(evidence, same, chosen & here, np.mean)
+    return {
+        "here": here,
+        "prominence": evidence.prominence,
+        "company": evidence.company,
+        "off centre": evidence.off_centre * here,
+        "first person": evidence.first_person,
+        "likeness": likeness,
+        **{name: values * here for name, values in evidence.descriptions.items()},
+    }
+
+
+def group_features(evidence: Evidence, same: Matrix, chosen: Flags) -> Features:
+    here, members, single = evidence.here, evidence.members, evidence.single
+    related = members | members.T | np.eye(len(members), dtype=bool)
+    of_stranger = (~related & single) @ chosen
+    rivals = (~related & ~single) @ here
+    return {
+        "here": here,
+        "prominence": evidence.prominence,
+        "a member": members @ chosen & ~evidence.first_person,
+        "a stranger": of_stranger,
+        "a rival group": rivals,
+        "we, in a crowd": evidence.first_person * evidence.company,
+        "likeness": _likeness(evidence, same, chosen & here, np.max),
+        "share": here.sum(1, keepdims=True) / max(here.shape[1], 1),
+    }
+
+
+def assign(
+    evidence: Evidence, same: Matrix, weights: Mapping[str, Weights], forced: Matrix | float = 0
+) -> Flags:
+    """[character, figure]. `forced` is added to the log odds, to carry constraints."""
+    single, thresholds = evidence.single, weights["thresholds"]
+    chosen = np.zeros_like(evidence.possible)
+    barred = np.where(evidence.possible, 0, -1e3) + forced
+    for round_ in range(_ROUNDS):
+        allowed = barred + np.where(evidence.here | (round_ > 0), 0, -1e3)
+        odds = (
+            weighted(individual_features(evidence, same, chosen), weights["individual"]) + allowed
+        )
+        gains = _gains(odds, thresholds["individual"])
+        chosen[single] = _one_each(gains[single], evidence)
+        odds = weighted(group_features(evidence, same, chosen), weights["group"]) + allowed
+        gains = _gains(odds, thresholds["group"])
+        chosen[~single] = _within_count(gains, evidence)[~single]
+    return chosen
+
+
+def _gains(odds: Matrix, threshold: float) -> Matrix:
+    """Most who are mentioned are pictured somewhere, so a first figure comes cheaper."""
+    shortfall = threshold - odds.max(1, keepdims=True)
+    return odds - threshold + np.clip(shortfall + _FIRST_FIGURE / 4, 0, _FIRST_FIGURE)
+
+
+def _within_count(gains: Matrix, evidence: Evidence) -> Flags:
+    """A group such as "two girls" is two figures of a picture at most."""
+    chosen = gains > 0
+    for row, count in evidence.head_counts.items():
+        chosen[row] &= (evidence.peers & (gains[row] > gains[row, :, None])).sum(1) < count
+    return chosen
+
+
+def _one_each(gains: Matrix, evidence: Evidence) -> Flags:
+    """In each picture, the matching that gains most. Who gains nothing is not pictured there."""
+    chosen = np.zeros(gains.shape, bool)
+    for segment in np.unique(evidence.segments):
+        figures = np.flatnonzero(evidence.segments == segment)
+        rows, columns = linear_sum_assignment(gains[:, figures].clip(0), maximize=True)
+        chosen[rows, figures[columns]] = True
+    return chosen & (gains > 0)
+
+
+def _likeness(evidence: Evidence, same: Matrix, anchors: Flags, pool: Callable[..., Any]) -> Matrix:
+    """How like each figure is to the figures that a character has in other pictures."""
+    likeness = np.zeros(anchors.shape)
+    for row, own in zip(likeness, anchors, strict=True):
+        if own.any():
+            elsewhere = evidence.segments[own, None] != evidence.segments
+            row[:] = pool(
+                np.ma.masked_array((same[own] - _TYPICAL).clip(-4, 6), ~elsewhere), 0
+            ).filled(0)
+    return likeness
