@@ -1,0 +1,1 @@
+"""Liu and Keller (2023), "Detecting and Grounding Important Characters in Visual Stories"."""
