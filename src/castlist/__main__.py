@@ -1,0 +1,3 @@
+from castlist.cli import main
+
+main()

@@ -1,0 +1,78 @@
+"""castlist evaluate"""
+
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Literal, TypeVar
+
+from typer import Argument, Option
+
+from castlist.cli.options import with_settings
+from castlist.settings import Settings
+
+T = TypeVar("T")
+
+
+class Gold(StrEnum):
+    mentions = "mentions"
+    chains = "chains"
+    boxes = "boxes"
+    identities = "identities"
+    grounding = "grounding"
+
+
+@with_settings
+def evaluate(
+    settings: Settings,
+    labels: Annotated[
+        Path, Argument(help="A file in the VIST-Character layout, or a Flickr30k Entities folder.")
+    ],
+    second: Annotated[
+        Path | None, Argument(help="Other labels of the same stories: print their agreement.")
+    ] = None,
+    images: Annotated[
+        Path | None, Option(help="The folder of photos. Without it, only the text is scored.")
+    ] = None,
+    sentences: Annotated[Path | None, Option(help="VIST's story-in-sequence JSON.")] = None,
+    identities: Annotated[Path | None, Option(help="Who each figure of each album is.")] = None,
+    rules: Annotated[
+        Literal["castlist", "paper"], Option(help="Whose matching rules to score by.")
+    ] = "castlist",
+    gold: Annotated[
+        list[Gold] | None, Option(help="Feed a stage the labels. May be repeated.")
+    ] = None,
+    chains: Annotated[
+        Path | None, Option(help="Another resolver's chains, in the VIST-Character layout.")
+    ] = None,
+    refit: Annotated[
+        bool, Option(help="Fit grounding anew for each album, on the other albums only.")
+    ] = False,
+    worst: Annotated[Path | None, Option(help="Write an HTML page of the worst stories.")] = None,
+    json: Annotated[bool, Option("--json", help="Print JSON instead of Markdown.")] = False,
+) -> None:
+    """Score a method on labelled stories, and print the tables of Liu and Keller's paper."""
+    from castlist.evaluation.tables import as_json, as_markdown
+    from castlist.experiment import Experiment
+
+    experiment = Experiment(
+        settings,
+        labels,
+        images,
+        sentences,
+        identities,
+        rules,
+        tuple(one.value for one in gold or ()),
+        chains,
+        refit,
+        _progress,
+    )
+    notes, tables = experiment.agreement(second, worst) if second else experiment.run(worst)
+    print((as_json if json else as_markdown)(notes, tables))
+
+
+def _progress(items: Sequence[T]) -> Iterable[T]:
+    from rich.console import Console
+    from rich.progress import track
+
+    console = Console(stderr=True)
+    return track(items, "Scoring", console=console, transient=True, disable=not console.is_terminal)

@@ -1,0 +1,69 @@
+"""Settings to a pipeline."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+
+from castlist.errors import ModelError
+from castlist.importance import Ranker
+from castlist.pipeline import Pipeline
+from castlist.runtime.sessions import uses_gpu
+from castlist.runtime.store import Store
+from castlist.settings import Settings
+from castlist.stages import GroundingStage, RankingStage, TextStage, VisionStage
+from castlist.text.stage import TextReader
+from castlist.vision.stage import FigureFinder
+
+
+@lru_cache(maxsize=2)
+def build_pipeline(settings: Settings) -> Pipeline:
+    with _needing_the_paper_extra():
+        return Pipeline(
+            _text(settings), _vision(settings), _grounding(settings), _ranking(settings)
+        )
+
+
+def _text(settings: Settings) -> TextStage:
+    if settings.stage("text") == "paper":
+        from castlist.baselines.liu_keller.mentions import WordNetReader
+
+        return WordNetReader(TextReader())
+    return TextReader()
+
+
+def _vision(settings: Settings) -> VisionStage:
+    gpu = uses_gpu(settings.device)
+    if settings.stage("vision") == "paper":
+        from castlist.baselines.liu_keller.faces import FaceFinder
+
+        return FaceFinder(settings.face_features, settings.clip_model)
+    if settings.face_model:
+        from castlist.vision.faces import WithFaces
+
+        return WithFaces(FigureFinder(Store(gpu)), settings.face_model, gpu=gpu)
+    return FigureFinder(Store(gpu))
+
+
+def _grounding(settings: Settings) -> GroundingStage:
+    from castlist.baselines.largest import LargestFigure
+    from castlist.baselines.liu_keller.alignment import Aligner
+    from castlist.grounding.stage import Grounder
+
+    if settings.stage("grounding") == "paper":
+        return Aligner(settings.similarity, settings.group_threshold)
+    return LargestFigure() if settings.stage("grounding") == "largest" else Grounder()
+
+
+def _ranking(settings: Settings) -> RankingStage:
+    from castlist.baselines.liu_keller.counting import CountRanker
+
+    return CountRanker() if settings.stage("ranking") == "paper" else Ranker()
+
+
+@contextmanager
+def _needing_the_paper_extra() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        remedy = 'Install the extra, as in `pip install ".[paper]"`'
+        raise ModelError(error.name, "these settings need this package", remedy) from error

@@ -1,0 +1,31 @@
+"""Write files whole or not at all."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from castlist.errors import OutputError
+
+
+def write_whole(contents: Mapping[Path, str]) -> None:
+    """No file is replaced until all of them have been written beside their places."""
+    partial = {
+        path: path.with_name(f".castlist-{os.getpid()}-{number}.partial")
+        for number, path in enumerate(contents)
+    }
+    try:
+        for path, text in contents.items():
+            if path.is_dir():
+                raise OutputError(path, "a folder has this name", "Move it, or write elsewhere")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial[path].write_bytes(text.encode(errors="replace"))
+        for path in contents:
+            partial[path].replace(path)
+    except OSError as error:
+        cause = f"the file cannot be written ({error.strerror})"
+        raise OutputError(path, cause, "Free some space, or choose another folder") from error
+    finally:
+        for left in partial.values():
+            with suppress(OSError):
+                left.unlink()
