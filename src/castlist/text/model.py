@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from tokenizers import INPUTS, Tokenizer
+from tokenizers import Tokenizer
 
 from castlist.runtime.catalog import SHIPPED
 from castlist.runtime.sessions import open_session
