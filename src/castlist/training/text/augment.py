@@ -180,6 +180,8 @@ def as_typed(example: Example, rng: random.Random) -> Example:
         proper = (
             (word in bare and place in heads) or word == "i" or word in ("mr", "mrs", "ms", "dr")
         )
+        if word in ("someone", "everyone") and not opens and rng.random() < 0.15:
+            return [word[:-3], "one"]
         stray = len(word) > 3 and rng.random() < 0.02
         return [word[0].upper() + word[1:] if opens or proper or stray else word]
 

@@ -13,7 +13,9 @@ from castlist.text.labels import NAME
 from castlist.text.windows import INPUTS, Window
 from castlist.training.text.example import UNKNOWN, Example
 from castlist.training.text.network import NEVER, REACH, TextNetwork, WordOutputs
+from castlist.training.text.oracle import Step, linking_steps
 
+_SLIPS = 0.05
 _WEIGHTS = {"links": 1.0, "flags": 1.0, "spans": 0.3, "classes": 0.3, "rating": 0.3, "members": 0.3}
 
 
@@ -40,7 +42,7 @@ def batch_losses(
         if example.labels:
             for name, loss in _mentions(own, example, in_window[offset:end]).items():
                 losses[name] += loss
-            links += _linking_steps(example, offset)
+            links += linking_steps(example, offset, _SLIPS * network.training)
         if example.ratings:
             losses["rating"] += (found := _chains(own, example))[0]
             losses["members"] += found[1]
@@ -110,36 +112,25 @@ def _chains(words: WordOutputs, example: Example) -> tuple[Tensor, Tensor]:
     )
 
 
-_Step = tuple[memory.Ints, memory.Ints, memory.Ints, int]
+def _links(network: TextNetwork, vectors: Tensor, steps: list[Step]) -> Tensor:
+    size = max(len(step.traces) for step in steps)
 
+    def stacked(part: str) -> memory.Ints:
+        rows = [getattr(step, part) for step in steps]
+        padded = np.zeros((len(rows), size, *rows[0].shape[1:]), rows[0].dtype)
+        for target, row in zip(padded, rows, strict=True):
+            target[: len(row)] = row
+        return padded
 
-def _linking_steps(example: Example, offset: int) -> list[_Step]:
-    """Each mention, the memory before it, and the right choice: 0 for new, else 1 + its row."""
-    chains = {label.phrase: label.chain for label in example.labels if label.chain}
-    numbers = {chain: number for number, chain in enumerate(chains.values())}
-    known = memory.Memory()
-    steps = []
-    for phrase in memory.reading_order(example.passage, list(chains)):
-        mention = memory.trace(example.passage, phrase, offset + phrase.head)
-        entity = numbers[chains[phrase]]
-        turn = example.passage.turn_phrases.get(phrase)
-        if known.entities and not (turn and turn.label and entity in known.entities):
-            choice = 1 + known.entities.index(entity) if entity in known.entities else 0
-            steps.append((mention, known.traces, known.tallies, choice))
-        known.remember(entity, mention)
-    return steps
-
-
-def _links(network: TextNetwork, vectors: Tensor, steps: list[_Step]) -> Tensor:
-    size = max(len(traces) for _, traces, _, _ in steps)
-    traces = np.zeros((len(steps), size, *steps[0][1].shape[1:]), np.int64)
-    tallies = np.zeros((len(steps), size, *steps[0][2].shape[1:]), np.int64)
-    for row, (_, own_traces, own_tallies, _) in enumerate(steps):
-        traces[row, : len(own_traces)], tallies[row, : len(own_tallies)] = own_traces, own_tallies
-    mentions = np.stack([step[0] for step in steps])
-    features = [torch.from_numpy(part) for part in memory.features(mentions, traces, tallies)]
-    vectors = fn.dropout(vectors, 0.1, network.training)
+    mentions, traces = np.stack([step.mention for step in steps]), stacked("traces")
+    features = memory.features(mentions, traces, stacked("tallies"))
+    # The encoder soon knows the training texts by heart. Without its vectors, now and then, the
+    # linker has to learn from distance, gender and wording too.
+    vectors = fn.dropout1d(fn.dropout(vectors, 0.15, network.training), 0.05, network.training)
     keys = fn.embedding(torch.from_numpy(traces[..., memory.NUMBER]), network.linker.key(vectors))
-    scores = network.linker(vectors[mentions[:, memory.NUMBER]], keys, *features)
-    choices = torch.tensor([step[3] for step in steps])
-    return fn.cross_entropy(scores.clamp(min=NEVER), choices, reduction="sum")
+    scores = network.linker(
+        vectors[mentions[:, memory.NUMBER]], keys, *map(torch.from_numpy, features)
+    )
+    known = torch.from_numpy(stacked("right"))
+    right = torch.cat([~known.any(1, keepdim=True), known], 1)
+    return (scores.logsumexp(1) - scores.masked_fill(~right, NEVER).logsumexp(1)).sum()

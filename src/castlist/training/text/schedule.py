@@ -9,6 +9,7 @@ from castlist.text.labels import CHARACTER_KINDS
 from castlist.text.windows import WINDOW, Vocabulary, Window
 from castlist.training.text import augment, corpora
 from castlist.training.text.example import Example
+from castlist.training.text.generated import generate
 
 Batch = list[tuple[Example, list[Window]]]
 
@@ -39,11 +40,15 @@ class Schedule:
         )
 
     def epoch(self, number: int) -> list[Batch]:
-        """Every short story, half of the novels and scenes, and a fifth of the pronouns."""
+        """Every short story, half of the novels and scenes, a fifth of GAP, and new plain ones."""
         rng = random.Random(number)
         stories = [self._respelled(story, rng) for story in self.stories]
+        plain = [generate(self.names, rng, rng.randint(3, 12)) for _ in range(len(stories) // 5)]
+        plain = [augment.lower_cased(one) if rng.random() < 0.15 else one for one in plain]
+        sagas = [generate(self.names, rng, 110) for _ in range(len(stories) // 200)]
         batches = [
-            *self._short(stories, rng),
+            *self._short(stories + plain, rng),
+            *([self._read(saga, WINDOW)] for saga in sagas),
             *self._short(self.pronouns[number % 5 :: 5], rng),
             *(batch for novel in self.novels[number % 2 :: 2] for batch in self._long(novel, rng)),
             *(batch for scene in self.scenes[number % 2 :: 2] for batch in self._long(scene, rng)),
