@@ -110,7 +110,7 @@ def _rgb(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
         # Pillow's own conversion clips at 255, which turns a 16-bit scan white.
         values = np.asarray(image)
-        white = next((top for top in (1, 255, 65_535) if values.max() <= top), values.max())
+        white = next((top for top in (1, 255, 4095, 65_535) if values.max() <= top), values.max())
         image = Image.fromarray((values.clip(0) * np.float32(255 / white) + 0.5).astype(np.uint8))
     if image.has_transparency_data:
         see_through = image.convert("RGBA")

@@ -4,13 +4,13 @@ import json
 from pathlib import Path
 from typing import TypeVar
 
-from charset_normalizer import from_bytes
+import chardet
 from pydantic import TypeAdapter, ValidationError
 
 from castlist.errors import InputError
 
 MAX_BYTES = 200_000_000
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
 
 T = TypeVar("T")
 
@@ -25,10 +25,12 @@ def read_text(path: Path) -> str:
     if len(data) > MAX_BYTES:
         cause = f"the file is larger than the limit of {MAX_BYTES // 10**6} MB"
         raise InputError(path, cause, "Split it into parts")
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best()
-    if decoded is None or "\0" in str(decoded):
-        raise InputError(path, "this is not a text file", "Save it as plain text in UTF-8")
-    return str(decoded)
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    try:
+        return data.decode(found["encoding"] or "binary")
+    except (LookupError, UnicodeDecodeError) as error:
+        cause = "this is not a text file in UTF-8, UTF-16 or Windows-1252"
+        raise InputError(path, cause, "Save it as plain text in UTF-8") from error
 
 
 def read_json(path: Path) -> object:

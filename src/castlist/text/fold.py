@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,8 @@ from castlist.text.state import TextState
 from castlist.text.turns import Script, transcribe
 from castlist.text.windows import CONTEXT
 from castlist.text.words import Word
+
+_OTHER_PRONOUN = {Sort.HE: Sort.SHE, Sort.SHE: Sort.HE}
 
 
 class Place(NamedTuple):
@@ -155,6 +158,9 @@ class _Linking:
         scores = self.model.link(found.vector, keys.reshape(*numbers.shape, -1), features)
         if found.sort == Sort.SPEAKER:
             barred = [*barred, *state.speakers.values()]
+        if found.sort in _OTHER_PRONOUN:
+            unlike = known.tallies[:, _OTHER_PRONOUN[found.sort]] > known.tallies[:, found.sort]
+            barred = [*barred, *compress(known.entities, unlike)]
         for choice in np.argsort(-scores):
             entity = known.entities[choice - 1]
             conflict = name and any(map(name.conflicts_with, state.names[entity]))

@@ -2,7 +2,10 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
+
+from nicknames import NickNamer
 
 from castlist.text.lexicon import DETERMINERS, FEMALE_TITLES, MALE_TITLES, TITLES, word_set
 
@@ -22,14 +25,15 @@ class Name(NamedTuple):
         words = list(words)
         cased = words[-1][0].isupper()
         title, parts = "", list[str]()
-        for word in words:
+        for place, word in enumerate(words, 1):
+            last = place == len(words)
             plain = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word.casefold())))
-            if plain in TITLES:
+            if plain in TITLES and not (last and (title or parts) and cased):  # As in Mr. King.
                 classes = (name for name, known in _TITLE_CLASSES.items() if plain in known)
                 title, parts = next(classes, "ms" if plain in FEMALE_TITLES else ""), []
             elif word.lower() in DETERMINERS or (cased and word.islower()):
                 title, parts = "", []
-            elif plain and (plain not in _EPITHETS or word is words[-1]):
+            elif plain and (plain not in _EPITHETS or last):
                 parts.append(plain)
         return cls(title, tuple(parts))
 
@@ -44,5 +48,14 @@ class Name(NamedTuple):
 
 
 def _alike(one: str, other: str) -> bool:
-    """The same word, its initial, or a short form such as Tom for Tommy."""
-    return one.startswith(other) or other.startswith(one)
+    """The same word, its initial, or a short form such as Bill for William."""
+    shorter, longer = sorted((one, other), key=len)
+    if longer in (shorter, shorter + "s") or shorter == longer[0]:
+        return True
+    forms = [{name} | _nicknames().canonicals_of(name) for name in (one, other)]
+    return bool(forms[0] & forms[1])
+
+
+@cache
+def _nicknames() -> NickNamer:
+    return NickNamer()
