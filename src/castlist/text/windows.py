@@ -12,7 +12,7 @@ from castlist.text.lexicon import PLACEHOLDERS, Sort
 from castlist.text.passage import Passage
 
 WINDOW = 224  # Word pieces that one window adds.
-CONTEXT = 32  # Word pieces before them, read again.
+CONTEXT = 64  # Word pieces before them, read again.
 MARKS = 12  # Six shapes, narrated or spoken.
 INPUTS = ("pieces", "marks", "firsts")  # The parts of a window that the encoder takes.
 _MAX_PIECES = 6

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from castlist.text.labels import KINDS
 from castlist.text.lexicon import PLACEHOLDERS, TITLES, Sort, sort_of, word_set
-from castlist.text.passage import Phrase
-from castlist.training.text.example import Example
+from castlist.text.passage import Passage, Phrase
+from castlist.training.text.example import Example, Label
 
 _GENDERS = {"[male]": Sort.HE, "[female]": Sort.SHE}
 _TITLE = {Sort.HE: ["Mr", "."], Sort.SHE: ["Mrs", "."]}
@@ -128,8 +128,38 @@ def renamed(example: Example, names: Names, rng: random.Random) -> Example:
     return example.rewritten(lambda _, word: [new.get(word, word)])
 
 
-def as_a_script(example: Example) -> Example:
-    """Speaker labels in capitals."""
+def as_a_screenplay(example: Example) -> Example:
+    """A label in place of the marks around each quotation whose speaker has a name."""
+    words = example.passage.words
+    names = {
+        label.chain: words[label.phrase.head]
+        for label in example.labels
+        if label.name == 1 and label.chain
+    }
+    speakers = {label.phrase.head: names.get(label.chain or "") for label in example.labels}
+    spoken = {
+        turn.start: turn
+        for turn in example.passage.turns
+        if not turn.label and speakers.get(turn.start) and words[turn.end - 1] == words[turn.start]
+    }
+    new: dict[int, list[str]] = {turn.end - 1: [] for turn in spoken.values()}
+    new |= {start: [speakers[start] or "", ":"] for start in spoken}
+    script = example.rewritten(lambda place, word: new.get(place, [word]))
+    turns = [
+        turn._replace(label=1) if before.start in spoken else turn
+        for before, turn in zip(example.passage.turns, script.passage.turns, strict=True)
+    ]
+    labels = [
+        Label(Phrase(at, at + 1, at), label.chain, exact_span=False)
+        if before.phrase.head in spoken
+        else label
+        for before, label in zip(example.labels, script.labels, strict=True)
+        for at in [label.phrase.start]
+    ]
+    return replace(script, passage=Passage(script.passage.words, turns), labels=labels)
+
+
+def with_capital_labels(example: Example) -> Example:
     labels = {start + n for start, _, label in example.passage.turns for n in range(label)}
     return example.rewritten(lambda place, word: [word.upper() if place in labels else word])
 

@@ -65,8 +65,9 @@ def vist(story: Reference) -> Example:
 
 
 def litbank(folder: Path) -> list[Example]:
-    """The training part of fold 0."""
-    names = [Path(name).stem for name in (folder / "splits/0/train.ids").read_text().split()]
+    """The training part of fold 0, less Alice, whose whole text is a test of speakers."""
+    listed = (folder / "splits/0/train.ids").read_text().split()
+    names = [Path(name).stem for name in listed if "alice" not in name]
     nouns = common_nouns(
         row[6].lower().split()
         for name in names

@@ -105,6 +105,8 @@ class _Writer:
         shape, seen = rng.random(), []
         if shape < 0.25 and subject.sort != Sort.THEY:
             seen = self._speech(subject, other)
+            if seen and seen[0].sort != Sort.THEY and rng.random() < 0.5:
+                self._exchange(seen[0], subject)
         else:
             self.words += rng.choice(_OPENINGS) if rng.random() < 0.15 else []
             self._refer(subject, _SUBJECT)
@@ -117,6 +119,12 @@ class _Writer:
             self.words.append(".")
         self.words[start] = self.words[start][0].upper() + self.words[start][1:]
         self.recent = list(dict.fromkeys([subject, *seen, *self.recent[:2]]))
+
+    def _exchange(self, speaker: _Actor, listener: _Actor) -> None:
+        """Two people take turns, with no tag to say so."""
+        for _ in range(self.rng.randint(1, 4)):
+            self._quotation(speaker, listener, ".")
+            speaker, listener = listener, speaker
 
     def _speech(self, speaker: _Actor, other: _Actor | None) -> list[_Actor]:
         rng, tag_first = self.rng, self.rng.random() < 0.35
@@ -135,21 +143,27 @@ class _Writer:
 
         if tag_first:
             tag()
-        start = len(self.words)
+        self._quotation(speaker, listener, "." if tag_first else rng.choice(",,,!"))
+        if not tag_first:
+            tag()
+        return [listener] if listener else []
+
+    def _quotation(self, speaker: _Actor, listener: _Actor | None, stop: str) -> None:
+        rng, start = self.rng, len(self.words)
         self.words.append('"')
         for last in [False] * rng.choice((0, 0, 1)) + [True]:
             about = listener if listener and rng.random() < 0.4 else speaker
             sort = Sort.ME if about is speaker else Sort.YOU
             self._label(about, [_FORMS[sort][_SUBJECT].capitalize()])
             self._predicate(about, sort)
-            self.words.append(rng.choice(",,,!") if last and not tag_first else ".")
+            if listener and listener.named and last and rng.random() < 0.3:
+                self.words.append(",")
+                self._label(listener, listener.later, name=True)
+            self.words.append(stop if last else ".")
         self.words.append('"')
         self.turns.append(Turn(start, len(self.words)))
         phrase = Phrase(start, len(self.words), start)
         self.labels.append(Label(phrase, speaker.later[-1], 0, 0, exact_span=False))
-        if not tag_first:
-            tag()
-        return [listener] if listener else []
 
     def _predicate(self, actor: _Actor, sort: Sort) -> None:
         if self.rng.random() < 0.7:

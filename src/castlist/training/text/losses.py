@@ -15,7 +15,8 @@ from castlist.training.text.example import UNKNOWN, Example
 from castlist.training.text.network import NEVER, REACH, TextNetwork, WordOutputs
 from castlist.training.text.oracle import Step, linking_steps
 
-_SLIPS = 0.05
+_SLIPS, _MASKED = 0.05, 0.08
+_MASK, _COMMON_PIECES = 103, 2600  # BERT's vocabulary is in order of frequency.
 _WEIGHTS = {"links": 1.0, "flags": 1.0, "spans": 0.3, "classes": 0.3, "rating": 0.3, "members": 0.3}
 
 
@@ -28,6 +29,10 @@ def batch_losses(
         _padded([getattr(window, part) for window in windows]) for part in INPUTS
     )
     padding = (NEVER * (pieces == 0)[:, None, None]).bfloat16()
+    if network.training:
+        # Hiding a few content words keeps the encoder from learning the texts by heart.
+        hidden = (torch.rand(pieces.shape) < _MASKED) & (pieces > _COMMON_PIECES)
+        pieces = pieces.masked_fill(hidden, _MASK)
     with torch.autocast("cpu", torch.bfloat16):
         outputs = network.encoder(pieces, marks, firsts, padding)
     words = WordOutputs(*(output[firsts > 0] for output in outputs))

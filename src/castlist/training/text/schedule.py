@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from castlist.text.labels import CHARACTER_KINDS
-from castlist.text.windows import WINDOW, Vocabulary, Window
+from castlist.text.windows import CONTEXT, WINDOW, Vocabulary, Window
 from castlist.training.text import augment, corpora
 from castlist.training.text.example import Example
 from castlist.training.text.generated import generate
@@ -40,18 +40,22 @@ class Schedule:
         )
 
     def epoch(self, number: int) -> list[Batch]:
-        """Every short story, half of the novels and scenes, a fifth of GAP, and new plain ones."""
+        """Every novel, most of the short stories, some of the scenes and of GAP, and new stories."""
         rng = random.Random(number)
-        stories = [self._respelled(story, rng) for story in self.stories]
+        stories = [
+            self._respelled(story, rng)
+            for place, story in enumerate(self.stories)
+            if (place + number) % 4
+        ]
         plain = [generate(self.names, rng, rng.randint(3, 12)) for _ in range(len(stories) // 5)]
         plain = [augment.lower_cased(one) if rng.random() < 0.15 else one for one in plain]
         sagas = [generate(self.names, rng, 110) for _ in range(len(stories) // 200)]
         batches = [
             *self._short(stories + plain, rng),
             *([self._read(saga, WINDOW)] for saga in sagas),
-            *self._short(self.pronouns[number % 5 :: 5], rng),
-            *(batch for novel in self.novels[number % 2 :: 2] for batch in self._long(novel, rng)),
-            *(batch for scene in self.scenes[number % 2 :: 2] for batch in self._long(scene, rng)),
+            *self._short(self.pronouns[number % 4 :: 4], rng),
+            *(batch for novel in self.novels for batch in self._long(novel, rng)),
+            *(batch for scene in self.scenes[number % 3 :: 3] for batch in self._long(scene, rng)),
         ]
         rng.shuffle(batches)
         return batches
@@ -77,24 +81,30 @@ class Schedule:
         sentences, length = example.passage.sentences, len(example.passage.words)
         start = 0
         while start < length:
-            end = start + rng.choice((550, 750, 1100))
+            end = start + rng.choice((550, 750, 1100, 1100, 2400))
             end = length if end + 250 > length else sentences.index(sentences[end])
             end = max(end, min(start + 100, length))
             excerpt = example.excerpt(start, end)
-            if rng.random() < 0.5:
-                excerpt = augment.as_a_script(augment.renamed(excerpt, self.names, rng))
+            if rng.random() < 0.6:
+                excerpt = augment.renamed(excerpt, self.names, rng)
             if rng.random() < 0.15:
+                excerpt = augment.as_a_screenplay(excerpt)
+            if rng.random() < 0.7:
+                excerpt = augment.with_capital_labels(excerpt)
+            if rng.random() < 0.08:
                 excerpt = augment.lower_cased(excerpt)
-            if rng.random() < 0.5:
+            if rng.random() < 0.3:
                 # A cast is linked with no places in memory.
                 labels = [
                     label if label.kind < len(CHARACTER_KINDS) else replace(label, chain=None)
                     for label in excerpt.labels
                 ]
                 excerpt = replace(excerpt, labels=labels)
-            size = 2 * _SENTENCE if rng.random() < 0.1 else rng.randint(WINDOW - 64, WINDOW)
-            yield [self._read(excerpt, size)]
+            size = 2 * _SENTENCE if rng.random() < 0.04 else rng.randint(WINDOW - 64, WINDOW)
+            yield [self._read(excerpt, size, rng.choice((CONTEXT // 4, CONTEXT // 2, CONTEXT)))]
             start = end
 
-    def _read(self, example: Example, size: int) -> tuple[Example, list[Window]]:
-        return example, list(self.vocabulary.windows(example.passage, size=size))
+    def _read(
+        self, example: Example, size: int, context: int = CONTEXT
+    ) -> tuple[Example, list[Window]]:
+        return example, list(self.vocabulary.windows(example.passage, (), size, context))

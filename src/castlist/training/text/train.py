@@ -16,7 +16,7 @@ from castlist.training.text.schedule import Schedule
 
 log = logging.getLogger(__name__)
 
-EPOCHS = 12
+EPOCHS = 14
 _ENCODER_RATE, _HEAD_RATE, _LAYER_DECAY, _WARM_UP = 2.2e-4, 1.2e-3, 0.93, 0.04
 _MOMENTS = ("step", "exp_avg", "exp_avg_sq")
 
