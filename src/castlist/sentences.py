@@ -1,4 +1,4 @@
-"""Where the sentences of plain prose begin and end."""
+"""Where the sentences of a paragraph begin and end."""
 
 import re
 from collections.abc import Iterator
@@ -6,9 +6,7 @@ from collections.abc import Iterator
 _ABBREVIATIONS = frozenset(
     "mr mrs ms dr st prof capt col gen lt sgt rev jr sr mme mlle messrs mt vs".split()  # noqa: SIM905
 )
-_BREAK = re.compile(
-    r"(?<![.!?…])(?P<stop>[.!?…]+)(?P<close>[\"'”’»)\]]*)\s+|(?P<blank>\n[^\S\n]*\n)\s*"
-)
+_BREAK = re.compile(r"(?<![.!?…])(?P<stop>[.!?…]+)(?P<close>[\"'”’»)\]_]*)\s+")
 _LAST_WORD = re.compile(r"\w*\Z")
 
 
@@ -18,13 +16,13 @@ def is_shortened(word: str) -> bool:
 
 
 def split_sentences(text: str) -> Iterator[str]:
-    """The sentences, without the space between them. A blank line ends one too."""
+    """The sentences of a paragraph, without the space between them."""
     start = 0
     for match in _BREAK.finditer(text):
         before = _LAST_WORD.findall(text[max(match.start() - 12, 0) : match.start()])[0]
-        tag_follows = match["close"] and text[match.end() : match.end() + 1].islower()
-        runs_on = tag_follows or (match["stop"] == "." and is_shortened(before))
-        if not runs_on or match[0].count("\n") > 1:
+        soft = match["close"] or match["stop"] not in (".", "!", "?")  # A tag, or an ellipsis.
+        runs_on = soft and text[match.end() : match.end() + 1].islower()
+        if not runs_on and not (match["stop"] == "." and is_shortened(before)):
             if sentence := text[start : match.end()].strip():
                 yield sentence
             start = match.end()

@@ -10,6 +10,7 @@ Method = Literal["castlist", "paper"]
 Grounding = Literal["castlist", "paper", "largest"]
 FaceFeatures = Literal["clip", "vggface2"]
 Similarity = Literal["distribution", "clip"]
+Format = Literal["prose", "screenplay", "transcript"]
 STAGES = ("text", "vision", "grounding", "ranking")
 
 

@@ -2,34 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from castlist.errors import InputError
-from castlist.sentences import split_sentences
+from castlist.prose import read_prose
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 Picture: TypeAlias = "str | Path | Image"
+Voice = Literal["speech", "voice-over"]
 
 MAX_CHARACTERS = 20_000_000
 MAX_PICTURES = 1_000
 
 
+def check_length(
+    count: int, source: object, limit: int = MAX_CHARACTERS, what: str = "characters of text"
+) -> None:
+    if count > limit:
+        cause = f"the story has {count:,} {what} and the limit is {limit:,}"
+        raise InputError(source, cause, "Split it into parts")
+
+
 @dataclass(frozen=True)
 class Segment:
-    """A sentence or caption. A relative `image` is looked for in the story's `folder`."""
+    """A sentence or caption. A relative `image` is looked for in the story's `folder`.
+
+    Without a `speaker` or a `voice` it is narration. A scene is a run of equal `scene` titles.
+    """
 
     text: str = ""
     image: Picture | None = None
     speaker: str | None = None
     time: tuple[float, float] | None = None
     scene: str | None = None
+    voice: Voice | None = None
+    opens_paragraph: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,15 +60,10 @@ class Story:
         segments = tuple(self.segments)
         text = self.text or " ".join(segment.text for segment in segments if segment.text)
         pictures = sum(segment.image is not None for segment in segments)
-        if not pictures and not text.strip():
+        if not pictures and not (segments and text.strip()):
             raise InputError(self.source, "the story is empty", "Give it text or a picture")
-        for count, limit, what in (
-            (len(text), MAX_CHARACTERS, "characters of text"),
-            (pictures, MAX_PICTURES, "pictures"),
-        ):
-            if count > limit:
-                cause = f"the story has {count:,} {what} and the limit is {limit:,}"
-                raise InputError(self.source, cause, "Split it into parts")
+        check_length(len(text), self.source)
+        check_length(pictures, self.source, MAX_PICTURES, "pictures")
         starts, end = [], 0
         for number, segment in enumerate(segments):
             start = text.find(segment.text, end)
@@ -67,11 +76,17 @@ class Story:
             object.__setattr__(self, name, value)
 
     @classmethod
-    def from_text(cls, text: str, source: str = "story") -> Story:
-        """Prose, a sentence a segment. Offsets in the cast point into `text` as given."""
-        too_long = len(text) > MAX_CHARACTERS
-        sentences = [] if too_long else split_sentences(text)
-        return cls([Segment(sentence) for sentence in sentences], text, source)
+    def from_text(cls, text: str, source: str = "story", headings: Collection[str] = ()) -> Story:
+        """Prose, a sentence a segment. Offsets in the cast point into `text` as given.
+
+        A paragraph such as "Chapter 2", or one among `headings`, is the title of a scene.
+        """
+        check_length(len(text), source)
+        segments = [
+            Segment(sentence, scene=chapter, opens_paragraph=first)
+            for sentence, chapter, first in read_prose(text, headings)
+        ]
+        return cls(segments, text, source)
 
     @classmethod
     def from_pictures(

@@ -9,7 +9,7 @@ from typer import Argument, Exit, Option
 from castlist.cli.options import with_settings
 from castlist.cli.printing import complain, print_cast
 from castlist.errors import InputError
-from castlist.settings import Settings
+from castlist.settings import Format, Settings
 
 
 @with_settings
@@ -17,13 +17,18 @@ def analyze(
     settings: Settings,
     inputs: Annotated[
         list[Path],
-        Argument(help="Story files, plain texts, photos or folders of photos.", readable=False),
+        Argument(
+            help="Story files, books, scripts, subtitles or folders of photos.", readable=False
+        ),
     ],
     out: Annotated[
         Path | None,
         Option(help="Write NAME.cast.json and NAME.html for each input to this folder."),
     ] = None,
     report: Annotated[bool, Option(help="Write the HTML report.")] = True,
+    format: Annotated[
+        Format | None, Option(help="The layout of a text document. By default it is recognised.")
+    ] = None,
     story: Annotated[str | None, Option(help="VIST file: the id of the story to read.")] = None,
     images: Annotated[Path | None, Option(help="VIST file: the folder of its photos.")] = None,
 ) -> None:
@@ -41,7 +46,7 @@ def analyze(
     pipeline, failed = build_pipeline(settings), False
     for path, name in zip(inputs, names, strict=True):
         try:
-            read = read_story(path, story_id=story, images=images)
+            read = read_story(path, format=format, story_id=story, images=images)
             cast = pipeline.analyze(read)
             files = {out / f"{name}.cast.json": cast_json(cast)} if out else {}
             if out and report:

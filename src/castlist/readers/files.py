@@ -1,13 +1,17 @@
-"""Text and JSON from a user's file."""
+"""Bytes, text, archives and JSON from a user's file."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 from typing import TypeVar
+from zipfile import ZipFile
 
 import chardet
 from pydantic import TypeAdapter, ValidationError
 
-from castlist.errors import InputError
+from castlist.errors import CastlistError, InputError
 
 MAX_BYTES = 200_000_000
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
@@ -15,16 +19,46 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
 T = TypeVar("T")
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         cause = f"the file cannot be read ({error.strerror})"
         raise InputError(path, cause, "Check its path and permissions") from error
-    if len(data) > MAX_BYTES:
-        cause = f"the file is larger than the limit of {MAX_BYTES // 10**6} MB"
+    _check_size(len(data), path)
+    return data
+
+
+def _check_size(size: int, path: Path) -> None:
+    if size > MAX_BYTES:
+        cause = f"the file holds more than the limit of {MAX_BYTES // 10**6} MB"
         raise InputError(path, cause, "Split it into parts")
+
+
+def read_archive(path: Path) -> ZipFile:
+    archive = ZipFile(BytesIO(read_bytes(path)))
+    _check_size(sum(member.file_size for member in archive.infolist()), path)
+    return archive
+
+
+@contextmanager
+def reading_as(kind: str, path: Path) -> Iterator[None]:
+    """Parsing libraries raise errors of every type on a damaged file."""
+    try:
+        yield
+    except CastlistError:
+        raise
+    except Exception as error:
+        cause = f"this is not {kind} or it is damaged ({' '.join(str(error).split())[:120]})"
+        raise InputError(path, cause, "Save or export it again") from error
+
+
+def read_text(path: Path) -> str:
+    return decoded(read_bytes(path), path)
+
+
+def decoded(data: bytes, path: Path) -> str:
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
     try:
         return data.decode(found["encoding"] or "binary")

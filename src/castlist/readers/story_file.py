@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import BaseModel, Field, FiniteFloat, model_validator
 
 from castlist.readers.files import checked
-from castlist.story import Segment, Story
+from castlist.story import Segment, Story, Voice
 
 EXAMPLE = '{"segments": [{"text": "Tom waved.", "image": "1.jpg"}]}'
 
@@ -20,6 +20,7 @@ class _Segment(BaseModel, coerce_numbers_to_str=True, extra="allow"):
     speaker: _Text = None
     scene: _Text = None
     time: tuple[FiniteFloat, FiniteFloat] | None = None
+    voice: Voice | None = None
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
@@ -51,6 +52,7 @@ def read_story_file(path: Path, data: object) -> Story:
             segment.speaker if (segment.speaker or "").strip() else None,
             segment.time,
             segment.scene,
+            segment.voice,
         )
         for segment in checked(_StoryFile, data, path, f"A story looks like {EXAMPLE}").segments
     ]

@@ -1,0 +1,20 @@
+"""Markdown, without its markup and front matter."""
+
+import re
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+
+from castlist.readers.document import Document
+from castlist.readers.files import read_text
+from castlist.readers.html import from_html
+from castlist.story import check_length
+
+_FRONT_MATTER = re.compile(r"\A---\s*\n\w+:.{0,5000}?\n(?:---|\.\.\.)\s*\n", re.DOTALL)
+
+
+def read(path: Path) -> Document:
+    text = _FRONT_MATTER.sub("", read_text(path))
+    check_length(len(text), path)
+    # Line breaks are kept, since a transcript has no other mark between its turns.
+    return from_html(MarkdownIt(options_update={"breaks": True}).render(text))

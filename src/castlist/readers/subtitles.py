@@ -1,0 +1,56 @@
+"""SRT, WebVTT and ASS files, as cues."""
+
+import html
+import re
+from pathlib import Path
+
+import pysubs2
+import webvtt
+
+from castlist.errors import InputError
+from castlist.readers.captions import Caption, caption_segments
+from castlist.readers.files import read_text, reading_as
+from castlist.readers.times import seconds
+from castlist.story import Story, check_length
+
+_VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^>]*)>")
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*>|<[\d:.]{8,}>|\{(?:\\|[A-Za-z]:)[^{}]*\}")
+
+
+def read(path: Path) -> Story:
+    text = re.sub(r"\r*\n|\r", "\n", read_text(path)).strip()
+    check_length(len(text), path)
+    with reading_as("a subtitle file", path):
+        captions = _webvtt(text) if text.startswith("WEBVTT") else _others(text)
+    if not captions:
+        raise InputError(path, "the file holds no subtitles", "Check that it is the file you meant")
+    captions.sort(key=lambda caption: caption.start)
+    return Story(caption_segments(captions), source=str(path))
+
+
+def _webvtt(text: str) -> list[Caption]:
+    """pysubs2 reads WebVTT too, but takes its notes and cue names for text."""
+    captions = []
+    for cue in webvtt.from_string(text).captions:
+        start, end = seconds(cue.start), seconds(cue.end)
+        parts = ["", *_VOICE.split(cue.raw_text)]
+        captions += [
+            Caption(start, end, _lines(words), html.unescape(voice).strip() or None)
+            for voice, words in zip(parts[::2], parts[1::2], strict=True)
+        ]
+    return captions
+
+
+def _others(text: str) -> list[Caption]:
+    """A cue that lasts no time is never shown."""
+    subtitles = pysubs2.SSAFile.from_string(text, keep_html_tags=True) if text else []
+    return [
+        Caption(cue.start / 1000, cue.end / 1000, _lines(cue.plaintext), cue.name.strip() or None)
+        for cue in subtitles
+        if cue.is_text and cue.end != cue.start
+    ]
+
+
+def _lines(marked: str) -> list[str]:
+    lines = (" ".join(line.split()) for line in html.unescape(_TAG.sub("", marked)).split("\n"))
+    return [line for line in lines if line]
