@@ -1,12 +1,14 @@
 """The one result type. Predictions and reference labels are both casts."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Self
 
-from castlist.story import Story
+from castlist.cues import parse_cue
+from castlist.story import Story, Voice
 
 FORMAT = 1
 
@@ -35,6 +37,14 @@ class Appearance:
 
 
 @dataclass(frozen=True)
+class Identification:
+    """The words, such as "Evans, alias Morecroft", that say that two are one."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
 class Character:
     id: str
     name: str
@@ -48,6 +58,7 @@ class Character:
     mentions: tuple[Mention, ...] = ()
     appearances: tuple[Appearance, ...] = ()
     speaks: tuple[int, ...] = ()  # The segments whose speaker label is theirs.
+    identified: tuple[Identification, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -68,6 +79,8 @@ class CastSegment:
     image: str | None = None
     time: tuple[float, float] | None = None
     size: tuple[int, int] | None = None  # Width and height of the upright picture.
+    voice: Voice | None = None
+    opens_paragraph: bool = False
 
     @classmethod
     def of(cls, story: Story, sizes: Mapping[int, tuple[int, int]]) -> tuple[Self, ...]:
@@ -80,11 +93,40 @@ class CastSegment:
                 str(segment.image) if isinstance(segment.image, str | Path) else None,
                 segment.time,
                 sizes.get(number),
+                segment.voice or _voice(segment.speaker),
+                segment.opens_paragraph,
             )
             for number, (segment, start) in enumerate(
                 zip(story.segments, story.starts, strict=True)
             )
         )
+
+
+def _voice(speaker: str | None) -> Voice | None:
+    if not speaker:
+        return None
+    return "voice-over" if parse_cue(speaker).voice_over else "speech"
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The segments `start` to `end` (exclusive) of a scene, a chapter or an untitled part."""
+
+    title: str | None
+    start: int
+    end: int
+    speaking: tuple[str, ...] = ()  # There, and heard.
+    voice_over: tuple[str, ...] = ()  # Heard from elsewhere. They may be there as well.
+    present: tuple[str, ...] = ()  # There, and silent.
+    mentioned: tuple[str, ...] = ()  # None of those.
+
+
+@dataclass(frozen=True)
+class Tie:
+    """Two individuals, and the number of scenes in which both are speaking or present."""
+
+    characters: tuple[str, str]
+    scenes: int
 
 
 @dataclass(frozen=True)
@@ -96,9 +138,19 @@ class Cast:
     segments: tuple[CastSegment, ...]
     quotations: tuple[Quotation, ...] = ()
     characters: tuple[Character, ...] = ()
+    scenes: tuple[Scene, ...] = ()
+    network: tuple[Tie, ...] = ()
+
+    def lines_spoken(self) -> Counter[str]:
+        """By character id: their quotations, and the segments under their speaker label."""
+        labelled = Counter({one.id: len(one.speaks) for one in self.characters})
+        return labelled + Counter(one.character for one in self.quotations if one.character)
+
+    def segment_at(self, place: int) -> int:
+        return bisect_right(self.segments, place, key=lambda segment: segment.end)
 
     def segment_of(self, mention: Mention) -> int:
-        return bisect_right(self.segments, mention.head[0], key=lambda segment: segment.end)
+        return self.segment_at(mention.head[0])
 
     def segments_of(self, character: Character) -> list[int]:
         """The segments that mention a character or that they speak, in order."""

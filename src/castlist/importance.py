@@ -25,13 +25,17 @@ class Ranker:
         if counts.any():
             told = self.from_text(cast, salience) + weighted(picture_features(cast), self.pictures)
             ratings = np.where(counts > 0, told, 1 + 1.5 * seen)
+        lines = cast.lines_spoken()
+        pictures = sum(segment.size is not None for segment in cast.segments)
+        wording = salience if counts.sum() < 2 * _SHORT_STORY else {}
         rated = [
             replace(
-                cast.characters[row],
+                one,
                 importance=round(float(np.clip(ratings[row], 1, 5)), 2),
-                reasons=tuple(_reasons(cast, cast.characters[row], salience)),
+                reasons=tuple(_reasons(cast, one, lines[one.id], wording.get(one.id, 0), pictures)),
             )
             for row in np.argsort(-ratings, kind="stable")
+            for one in [cast.characters[row]]
         ]
         return replace(cast, characters=tuple(rated))
 
@@ -71,7 +75,9 @@ def _counts(cast: Cast) -> Matrix:
     return np.array([len(one.mentions) + len(one.speaks) for one in cast.characters], float)
 
 
-def _reasons(cast: Cast, character: Character, salience: Mapping[str, float]) -> Iterator[str]:
+def _reasons(
+    cast: Cast, character: Character, lines: int, wording: float, pictures: int
+) -> Iterator[str]:
     if character.narrator:
         yield "tells the story"
     if times := len(character.mentions):
@@ -79,11 +85,10 @@ def _reasons(cast: Cast, character: Character, salience: Mapping[str, float]) ->
         yield f"mentioned {often}"
     elif cast.text:
         yield "never mentioned"
-    if character.speaks:
-        yield f"speaks {len(character.speaks)} of {len(cast.segments)} lines"
-    if abs(wording := salience.get(character.id, 0)) >= 1:
+    if lines:
+        yield f"speaks {lines} lines" if lines > 1 else "speaks once"
+    if abs(wording) >= 1:
         yield "written as central" if wording > 0 else "written as incidental"
-    pictures = sum(segment.size is not None for segment in cast.segments)
     if shown := len({appearance.segment for appearance in character.appearances}):
         yield f"in {shown} of {pictures} pictures" if pictures > 1 else "in the picture"
     elif pictures:

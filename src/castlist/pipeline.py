@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from castlist.cast import Cast, CastSegment
+from castlist.presence import with_scenes
 from castlist.stages import (
     Constraints,
     GroundingStage,
@@ -31,7 +32,7 @@ class Pipeline:
         cast = Cast(story.text, segments, tuple(reading.quotations), tuple(reading.characters))
         if sighting:
             cast = self.grounding.ground(cast, sighting, constraints)
-        return _numbered(self.ranking.rate(cast, reading.salience))
+        return with_scenes(_numbered(self.ranking.rate(cast, reading.salience)))
 
 
 def _numbered(cast: Cast) -> Cast:

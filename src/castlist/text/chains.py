@@ -1,145 +1,127 @@
-"""From linked mentions to characters: names merged, and each chain's kind, number and members."""
+"""From a settled draft to characters: each one's name, kind, number and members."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from castlist.cast import Character, Mention, Number, Quotation
 from castlist.stages import Floats, Reading
-from castlist.story import Story
-from castlist.text.fold import Link
-from castlist.text.labels import CHARACTER_KINDS, MEMBER_WIDTH, NUMBERS
-from castlist.text.lexicon import SUBJECT_FORMS, Sort
+from castlist.text.anchors import speakers_of
+from castlist.text.draft import NARRATOR, Draft, Note
+from castlist.text.labels import CHARACTER_KINDS, NUMBERS
+from castlist.text.lexicon import SUBJECT_FORMS, Sort, word_set
 from castlist.text.names import Name
+from castlist.text.words import split_words
 
 _NEAR = 600  # Code points. The model knows membership only from stories about this long.
 _LONGEST_NAME = 48
-
-
-def _zeros(*shape: int) -> Floats:
-    return np.zeros(shape, np.float32)
+_LONG_STORY = 200  # Mentions. In a longer story, a passer-by is not worth a place in the cast.
+_CHORUS = word_set("all both everyone everybody crowd together gang group")
 
 
 @dataclass
 class Chain:
-    """An entity's mentions, and the sums of the model's scores for them."""
-
-    mentions: dict[Mention, Sort] = field(default_factory=dict)
-    quotations: list[tuple[int, int]] = field(default_factory=list)
-    names: Counter[Name] = field(default_factory=Counter)
-    spellings: Counter[str] = field(default_factory=Counter)
+    notes: list[Note] = field(default_factory=list)
+    labels: Counter[str] = field(default_factory=Counter)
     speaks: list[int] = field(default_factory=list)
-    kinds: Floats = field(default_factory=lambda: _zeros(len(CHARACTER_KINDS)))
-    numbers: Floats = field(default_factory=lambda: _zeros(len(NUMBERS)))
-    roles: Floats = field(default_factory=lambda: _zeros(2, MEMBER_WIDTH))
-    salience: float = 0.0
+    quotations: int = 0
     narrator: bool = False
 
-    def add(self, link: Link, story: Story) -> None:
-        found, (first, last, head) = link.found, link.extent
-        start, end, *head_span = (story.starts[at] + offset for at, offset in (first, last, *head))
-        if link.name and link.name.parts:
-            self.names[link.name] += 1
-        if found.sort == Sort.QUOTATION:
-            self.quotations.append((start, end))
-        elif found.sort == Sort.SPEAKER:
-            self.speaks.append(first.segment)
-        else:
-            self.mentions[Mention(start, end, (head_span[0], head_span[1]))] = found.sort
-            if link.name:
-                self.spellings[_tidy(story.text[start : head_span[1]])] += 1
-            self.kinds += _softmax(found.kinds[: len(CHARACTER_KINDS)])
-            # "The family" says more of a chain's number than "they" does.
-            self.numbers += _softmax(found.numbers) * (2 if found.sort == Sort.NOUN else 1)
-            self.roles += (found.as_group, found.as_member)
-            self.salience += found.salience
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        return sorted(note.mention for note in self.notes)
 
-    def absorb(self, other: "Chain") -> None:
-        self.mentions |= other.mentions
-        self.narrator |= other.narrator
-        for part in ("quotations", "names", "spellings", "speaks", "kinds", "numbers", "roles"):
-            setattr(self, part, getattr(self, part) + getattr(other, part))
-        self.salience += other.salience
+    @cached_property
+    def number(self) -> Number:
+        if self.labels and all(label.lower().split()[-1] in _CHORUS for label in self.labels):
+            return "group"
+        if self.narrator or not self.notes:
+            return "single"
+        # "The family" says more of a chain's number than "they" does.
+        votes = sum(note.numbers * (2 if note.sort == Sort.NOUN else 1) for note in self.notes)
+        return NUMBERS[int(np.argmax(votes + np.array([len(self.speaks), 0, 0])))]
 
     @property
-    def number(self) -> Number:
-        return "single" if self.narrator or self.speaks else NUMBERS[int(self.numbers.argmax())]
+    def stands_out(self) -> bool:
+        described = sum(note.sort not in SUBJECT_FORMS for note in self.notes)
+        named = self.narrator or self.speaks or any(note.name for note in self.notes)
+        return bool(named or (described and (self.quotations or len(self.notes) + described > 4)))
 
 
-def characters(
-    story: Story, chains: dict[int, Chain], apart: Sequence[tuple[int, int]] = ()
-) -> Reading:
-    """`apart` holds pairs of entities that no shared name may join."""
-    merged = _merge_names(chains, apart)
-    cast = {f"t{n}": chain for n, chain in enumerate(merged) if chain.mentions or chain.speaks}
+def characters(draft: Draft, everything: bool = False) -> Reading:
+    chains = _chains(draft)
+    short = everything or len(draft.notes) <= _LONG_STORY
+    cast = {
+        f"t{owner}": chain
+        for owner, chain in chains.items()
+        if (chain.notes or chain.speaks) and (short or chain.stands_out)
+    }
     members = _members(cast)
     found = []
     for key, chain in cast.items():
-        name = _name(chain, story)
+        spellings = _spellings(chain, draft)
+        name = _name(chain, spellings, draft)
+        others = {alias.casefold(): alias for alias, _ in (spellings + chain.labels).most_common()}
+        kinds = sum((note.kinds for note in chain.notes), np.zeros(1))
         found.append(
             Character(
                 key,
                 name,
-                tuple(alias for alias, _ in chain.spellings.most_common() if alias != name),
-                CHARACTER_KINDS[int(chain.kinds.argmax())],
+                tuple(alias for plain, alias in others.items() if plain != name.casefold()),
+                CHARACTER_KINDS[int(kinds[: len(CHARACTER_KINDS)].argmax())],
                 chain.number,
                 members.get(key, ()),
                 chain.narrator,
-                mentions=tuple(sorted(chain.mentions)),
-                speaks=tuple(sorted(chain.speaks)),
+                mentions=tuple(chain.mentions),
+                speaks=tuple(chain.speaks),
+                identified=tuple(one for who, one in draft.identifications if f"t{who}" == key),
             )
         )
     quotations = [
-        Quotation(start, end, f"t{n}" if f"t{n}" in cast else None)
-        for n, chain in enumerate(merged)
-        for start, end in chain.quotations
+        Quotation(speech.start, speech.end, key if key in cast else None)
+        for speech in draft.speeches
+        if speech.depth
+        for key in [f"t{speech.owners[0]}" if speech.owners else ""]
     ]
-    salience = {key: chain.salience / max(len(chain.mentions), 1) for key, chain in cast.items()}
-    return Reading(found, sorted(quotations, key=lambda quotation: quotation.start), salience)
+    salience = {
+        key: sum(note.salience for note in chain.notes) / max(len(chain.notes), 1)
+        for key, chain in cast.items()
+    }
+    return Reading(found, quotations, salience)
 
 
-def _merge_names(chains: dict[int, Chain], apart: Sequence[tuple[int, int]]) -> list[Chain]:
-    """Join the chains of one name, which the bounded memory leaves apart in a long story."""
-    barred = defaultdict(set)
-    for one, other in apart:
-        barred[one].add(other)
-        barred[other].add(one)
-    kept: dict[int, Chain] = {}
-    bearers: dict[Name, list[int]] = defaultdict(list)
-    for entity, chain in chains.items():
-        names = list(chain.names) if chain.number == "single" else []
-        matches = (
-            known
-            for name in names
-            for known in bearers[name]
-            if known not in barred[entity]
-            and not any(a.conflicts_with(b) for a in names for b in kept[known].names)
-        )
-        target = next(matches, entity)
-        if target == entity:
-            kept[entity] = chain
-        else:
-            kept[target].absorb(chain)
-            for other in barred[entity]:
-                barred[other].add(target)
-        for name in names:
-            if target not in bearers[name]:
-                bearers[name].append(target)
-    return list(kept.values())
+def _chains(draft: Draft) -> dict[int, Chain]:
+    chains: dict[int, Chain] = defaultdict(Chain)
+    for note in draft.notes:
+        chains[note.owner].notes.append(note)
+    for segment in range(len(draft.story.segments)):
+        for owner, label in {draft.labels[one]: one for one in speakers_of(draft, segment)}.items():
+            chains[owner].speaks.append(segment)
+            chains[owner].labels[label] += 1
+    for speech in draft.speeches:
+        for owner in speech.owners:
+            chains[owner].quotations += 1
+    chains[NARRATOR].narrator = True
+    return chains
 
 
 def _members(cast: dict[str, Chain]) -> dict[str, tuple[str, ...]]:
     """Who belongs to each plural or group: those it joins with "and", and those the model picks."""
     placed = sorted((mention, key) for key, chain in cast.items() for mention in chain.mentions)
     starts = np.array([mention.start for mention, _ in placed])
-    roles = {key: chain.roles / max(len(chain.mentions), 1) for key, chain in cast.items()}
+    roles: dict[str, Floats] = {
+        key: np.mean([note.roles for note in chain.notes], 0)
+        for key, chain in cast.items()
+        if chain.notes
+    }
     members = {}
     for key, group in cast.items():
-        if group.number == "single":
+        if group.number == "single" or not group.notes:
             continue
-        first = min(group.mentions)
+        first = group.mentions[0]
         low, high = starts.searchsorted((first.start - _NEAR, first.end + _NEAR))
         near = dict.fromkeys(other for _, other in placed[low:high] if other != key)
         picked = [other for other in near if roles[key][0] @ roles[other][1] > 0]
@@ -166,30 +148,50 @@ def _conjuncts(key: str, placed: Sequence[tuple[Mention, str]]) -> Iterable[str]
                     yield owner
 
 
-def _name(chain: Chain, story: Story) -> str:
-    """A speaker label, else a name, else the first description, else a pronoun."""
-    if chain.speaks:
-        return _tidy(story.segments[min(chain.speaks)].speaker or "")
-    if chain.spellings:
-        most = max(chain.spellings.values())
-        common = [name for name, count in chain.spellings.items() if count * 10 >= most]
-        return max(
-            common, key=lambda name: (sum(map(str.istitle, name.split())), chain.spellings[name])
-        )
+def _spellings(chain: Chain, draft: Draft) -> Counter[str]:
+    """Each name as written, without the "my dear" before it."""
+    written = Counter(
+        (_tidy(draft.story.text[note.mention.start : note.mention.head[1]]), note.name)
+        for note in chain.notes
+        if note.name
+    )
+    spellings: Counter[str] = Counter()
+    for (phrase, name), count in written.items():
+        words = list(split_words(phrase))
+        tails = reversed(range(len(words)))
+        start = next((n for n in tails if Name.parse(w.text for w in words[n:]) == name), 0)
+        spellings[phrase[words[start].start :]] += count
+    for capitals in [one for one in spellings if one.isupper() and " " in one]:
+        spellings[capitals.title()] += spellings.pop(capitals)
+    return spellings
+
+
+def _name(chain: Chain, spellings: Counter[str], draft: Draft) -> str:
+    """A speaker label, else a name, else the commonest description, else a pronoun."""
+    if chain.labels:
+        return chain.labels.most_common(1)[0][0]
+    if spellings:
+        most = max(spellings.values())
+        common = [name for name, count in spellings.items() if count * 25 >= most]
+        return max(common, key=lambda name: (_fullness(name), spellings[name]))
     if chain.narrator:
         return "Narrator"
-    described = [mention for mention, sort in chain.mentions.items() if sort not in SUBJECT_FORMS]
+    described = [note for note in chain.notes if note.sort not in SUBJECT_FORMS]
     if not described:
-        return SUBJECT_FORMS[Counter(chain.mentions.values()).most_common(1)[0][0]]
-    first = min(described, key=lambda mention: (chain.mentions[mention] != Sort.NOUN, mention))
+        return SUBJECT_FORMS[Counter(note.sort for note in chain.notes).most_common(1)[0][0]]
+    heads = Counter(draft.head(note).lower() for note in described)
+    first = min(
+        described, key=lambda note: (note.sort != Sort.NOUN, -heads[draft.head(note).lower()] // 3)
+    ).mention
     end = first.end if first.end - first.start <= _LONGEST_NAME else first.head[1]
-    return _tidy(story.text[first.start : end])
+    return _tidy(draft.story.text[first.start : end])
+
+
+def _fullness(spelling: str) -> tuple[int, bool]:
+    """A first name and a surname say most, and then a title and a surname."""
+    name = Name.parse(word.text for word in split_words(spelling))
+    return min(len(name.parts), 2), bool(name.title) == (len(name.parts) < 2)
 
 
 def _tidy(words: str) -> str:
     return " ".join(words.split())
-
-
-def _softmax(logits: Floats) -> Floats:
-    weights = np.exp(logits - logits.max())
-    return weights / weights.sum()

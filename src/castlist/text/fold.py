@@ -3,13 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import compress
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from castlist.story import Segment
 from castlist.text import memory
+from castlist.text.labels import CHARACTER
 from castlist.text.lexicon import Sort
 from castlist.text.mentions import Found, find_mentions
 from castlist.text.model import TextModel
@@ -20,7 +21,9 @@ from castlist.text.turns import Script, transcribe
 from castlist.text.windows import CONTEXT
 from castlist.text.words import Word
 
-_OTHER_PRONOUN = {Sort.HE: Sort.SHE, Sort.SHE: Sort.HE}
+_SHE = {Sort.HE: -1, Sort.SHE: 1}
+_SAME_NAME = 10  # Added to the logit of an entity that has the very name.
+_SPEAKING = (Sort.ME, Sort.YOU, Sort.WE)
 
 
 class Place(NamedTuple):
@@ -46,6 +49,18 @@ class Link:
     found: Found
 
 
+class Quoted(NamedTuple):
+    start: Place
+    end: Place
+    depth: int
+    continued: bool
+
+
+class Step(NamedTuple):
+    links: list[Link]
+    quotes: list[Quoted]  # The outermost of them are among the links too.
+
+
 @dataclass
 class Guidance:
     """What a caller knows beforehand. A pair's later mention is held to its earlier one."""
@@ -53,6 +68,7 @@ class Guidance:
     must_link: Sequence[tuple[Extent, Extent]] = ()
     cannot_link: Sequence[tuple[Extent, Extent]] = ()
     mentions: Sequence[Extent] | None = None  # To link these instead of finding mentions.
+    flag: int = CHARACTER  # Or ENTITY, to find places and organisations too.
     _seen: dict[Extent, int] = field(default_factory=dict)
 
     def partners(self, pairs: Sequence[tuple[Extent, Extent]], head: Place) -> list[int]:
@@ -62,10 +78,6 @@ class Guidance:
             for one, other in (pair, pair[::-1])
             if one.start <= head < one.end and other in self._seen
         ]
-
-    def entities_apart(self) -> list[tuple[int, int]]:
-        met = [pair for pair in self.cannot_link if all(one in self._seen for one in pair)]
-        return [(self._seen[one], self._seen[other]) for one, other in met]
 
     def note(self, head: Place, entity: int) -> None:
         for pair in (*self.must_link, *self.cannot_link):
@@ -77,15 +89,18 @@ def step(
     state: TextState,
     segments: Sequence[Segment],
     guidance: Guidance | None = None,
-) -> list[Link]:
+) -> Step:
     """Read the next segments and bring `state` up to date. Nothing after them is looked at."""
     guidance = guidance or Guidance()
     script = transcribe(segments, state.segments, state.unclosed)
     passage = Passage([word.text for word in script.words], script.turns, state.position)
     given = None if guidance.mentions is None else _phrases(script.words, guidance.mentions)
+    # Where nobody knows who speaks, as in most subtitles, "I" and "you" tell of nobody.
+    unknown = {n for n, one in enumerate(segments, state.segments) if one.voice and not one.speaker}
     found = {
-        mention.phrase: mention
-        for mention in find_mentions(model, passage, script.words, state.context, given)
+        one.phrase: one
+        for one in find_mentions(model, passage, script.words, state.context, given, guidance.flag)
+        if not (one.sort in _SPEAKING and script.words[one.phrase.head].segment in unknown)
     }
     linking = _Linking(model, state, script, passage, guidance)
     links = [linking.link(found[phrase]) for phrase in memory.reading_order(passage, list(found))]
@@ -95,7 +110,11 @@ def step(
     remembered = set(state.memory.traces[..., memory.NUMBER].flat)
     state.keys = {number: key for number, key in state.keys.items() if number in remembered}
     state.names = {entity: state.names[entity] for entity in state.memory.entities}
-    return links
+    quotes = [
+        Quoted(*_extent(script.words, Phrase(start, end, start))[:2], depth, continued)
+        for start, end, depth, continued in script.quotes
+    ]
+    return Step(links, quotes)
 
 
 @dataclass
@@ -105,6 +124,10 @@ class _Linking:
     script: Script
     passage: Passage
     guidance: Guidance
+
+    @cached_property
+    def _continued(self) -> set[int]:
+        return {quote.start for quote in self.script.quotes if quote.continued}
 
     def link(self, found: Found) -> Link:
         state, phrase = self.state, found.phrase
@@ -139,7 +162,7 @@ class _Linking:
         """The entity, where grammar or the story's own labels leave no choice."""
         if found.sort == Sort.SPEAKER:
             return self.state.speakers.get(label)
-        if found.sort == Sort.QUOTATION and found.phrase.start in self.script.continued:
+        if found.sort == Sort.QUOTATION and found.phrase.start in self._continued:
             return self.state.last_speaker
         if found.sort == Sort.ME:
             spoken = self.passage.voices[found.phrase.head]
@@ -158,15 +181,26 @@ class _Linking:
         scores = self.model.link(found.vector, keys.reshape(*numbers.shape, -1), features)
         if found.sort == Sort.SPEAKER:
             barred = [*barred, *state.speakers.values()]
-        if found.sort in _OTHER_PRONOUN:
-            unlike = known.tallies[:, _OTHER_PRONOUN[found.sort]] > known.tallies[:, found.sort]
-            barred = [*barred, *compress(known.entities, unlike)]
+        narrated = not self.passage.voices[found.phrase.head]
+        if narrated and state.narrator is not None and (name or found.sort in _SHE):
+            barred = [*barred, state.narrator]
+        if name and name.parts:
+            scores[1:] += [_SAME_NAME * (name in state.names[entity]) for entity in known.entities]
+        she = name.she if name else _SHE.get(found.sort, 0)
         for choice in np.argsort(-scores):
             entity = known.entities[choice - 1]
-            conflict = name and any(map(name.conflicts_with, state.names[entity]))
-            if choice == 0 or not (conflict or entity in barred):
+            unlike = she * self._she(choice - 1) < 0 or (
+                name and not name.fits(state.names[entity])
+            )
+            if choice == 0 or not (unlike or entity in barred):
                 break
         return entity if choice else state.entities
+
+    def _she(self, row: int) -> int:
+        """Above zero if an entity's titles, or else its pronouns, are a woman's."""
+        known = self.state.memory
+        titled = sum(name.she for name in self.state.names[known.entities[row]])
+        return titled or int(known.tallies[row, Sort.SHE] - known.tallies[row, Sort.HE])
 
 
 def _extent(words: Sequence[Word], phrase: Phrase) -> Extent:

@@ -39,14 +39,18 @@ SUBJECT_FORMS = {sort: words.split()[0] for sort, words in _FORMS.items()}
 # VIST replaces first names with these.
 PLACEHOLDERS = {"[male]": Sort.MALE_PLACEHOLDER, "[female]": Sort.FEMALE_PLACEHOLDER}
 
-MALE_TITLES = word_set("mr sir lord master uncle king prince monsieur brother father grandpa")
+MALE_TITLES = word_set(
+    "mr mister sir lord master uncle king prince monsieur herr signor brother father grandpa"
+)
 FEMALE_TITLES = word_set(
-    "mrs miss ms lady madam madame mme mlle aunt queen princess sister mother grandma"
+    "mrs miss ms lady madam madame mme mlle mademoiselle frau signora aunt queen princess sister "
+    "mother grandma"
 )
 TITLES = (
     MALE_TITLES
     | FEMALE_TITLES
-    | word_set("dr doctor prof professor capt captain col colonel gen general lt sgt rev inspector")
+    | word_set("dr doctor prof professor capt captain col colonel gen general lt lieutenant")
+    | word_set("sgt sergeant rev inspector detective officer agent superintendent constable major")
 )
 
 DETERMINERS = word_set("a an the this that these those my your his her its our their 's")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from castlist.stages import Floats
-from castlist.text.labels import CHARACTER, NAME
+from castlist.text.labels import CHARACTER, NAME, SHE
 from castlist.text.lexicon import Sort, sort_of
 from castlist.text.model import TextModel, WordScores
 from castlist.text.passage import Passage, Phrase
@@ -24,6 +24,7 @@ class Found:
     kinds: Floats
     numbers: Floats
     salience: float
+    she: float  # The log odds of "she" against "he".
     vector: Floats
     key: Floats
     as_group: Floats
@@ -36,11 +37,12 @@ def find_mentions(
     words: Sequence[Word],
     before: Sequence[Token],
     given: Mapping[int, Phrase] | None = None,
+    flag: int = CHARACTER,
 ) -> Iterator[Found]:
     """The mentions of characters, or those `given` by their head, and a phrase for each turn."""
     turns = {phrase.head: phrase for phrase in passage.turn_phrases}
     for offset, scores in model.encode(passage, before):
-        for row, is_head in enumerate(scores.flags[:, CHARACTER] > 0):
+        for row, is_head in enumerate(scores.flags[:, flag] > 0):
             head = offset + row
             sort = sort_of(passage.lowered[head])
             if head in turns:
@@ -59,10 +61,11 @@ def find_mentions(
                 scores.kinds[row],
                 scores.numbers[row],
                 float(scores.salience[row]),
+                float(scores.flags[row, SHE]),
                 scores.vectors[row],
                 scores.keys[row].copy(),
-                scores.as_group[row].copy(),
-                scores.as_member[row].copy(),
+                scores.as_group[row],
+                scores.as_member[row],
             )
 
 

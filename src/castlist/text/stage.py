@@ -1,22 +1,29 @@
-"""The text stage: feed the fold a story's segments, then gather the characters."""
+"""The text stage: feed the fold a story's segments, then settle names and speakers over all."""
 
-from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from castlist.cast import Mention
 from castlist.stages import Constraints, Reading, Region, Span
-from castlist.story import Segment, Story
-from castlist.text.chains import Chain, characters
-from castlist.text.fold import Extent, Guidance, Place, step
+from castlist.story import Story
+from castlist.text import anchors, identities, speakers
+from castlist.text.chains import characters
+from castlist.text.draft import Draft, Note
+from castlist.text.drafting import Pieces, write_draft
+from castlist.text.fold import Guidance
+from castlist.text.labels import CHARACTER, ENTITY
+from castlist.text.language import require_english
 from castlist.text.model import TextModel
-from castlist.text.state import TextState
 
-_STEP = 12_000  # Code points.
+Pairs = Sequence[tuple[Span | Region, Span | Region]]
 
 
+@dataclass
 class TextReader:
+    # To compare with coreference systems: places and organisations too, and every passer-by.
+    everything: bool = field(default=False, kw_only=True)
+
     @cached_property
     def model(self) -> TextModel:
         return TextModel()
@@ -24,41 +31,42 @@ class TextReader:
     def read(
         self, story: Story, constraints: Constraints, given: Sequence[Mention] | None = None
     ) -> Reading:
-        guidance = Guidance(
-            _pairs(story, constraints.must_link),
-            _pairs(story, constraints.cannot_link),
-            None if given is None else [_extent(story, m.start, m.end, m.head) for m in given],
+        require_english(story, self.model.vocabulary)
+        pieces = Pieces.of(story)
+        together, apart = (
+            [(pieces.extent(*one, one), pieces.extent(*other, other)) for one, other in _spans(own)]
+            for own in (constraints.must_link, constraints.cannot_link)
         )
-        state = TextState()
-        chains: dict[int, Chain] = defaultdict(Chain)
-        for segments in _steps(story.segments):
-            for link in step(self.model, state, segments, guidance):
-                chains[link.entity].add(link, story)
-        if state.narrator is not None:
-            chains[state.narrator].narrator = True
-        return characters(story, chains, guidance.entities_apart())
+        extents = None if given is None else [pieces.extent(m.start, m.end, m.head) for m in given]
+        guidance = Guidance(together, apart, extents, ENTITY if self.everything else CHARACTER)
+        draft = write_draft(self.model, story, pieces, guidance)
+        anchors.settle_names(draft)
+        identities.name_the_narrator(draft)
+        speakers.attribute(draft)
+        identities.join_stated(draft)
+        _enforce(draft, constraints)
+        return characters(draft, self.everything)
 
 
-def _steps(segments: Sequence[Segment]) -> Iterator[Sequence[Segment]]:
-    start = size = 0
-    for end, segment in enumerate(segments, 1):
-        size += len(segment.text)
-        if size >= _STEP or end == len(segments):
-            yield segments[start:end]
-            start, size = end, 0
+def _spans(pairs: Pairs) -> list[tuple[Span, Span]]:
+    return [(a, b) for a, b in pairs if isinstance(a, Span) and isinstance(b, Span)]
 
 
-def _pairs(
-    story: Story, pairs: Sequence[tuple[Span | Region, Span | Region]]
-) -> list[tuple[Extent, Extent]]:
-    return [
-        (_extent(story, *one, one), _extent(story, *other, other))
-        for one, other in pairs
-        if isinstance(one, Span) and isinstance(other, Span)
-    ]
+def _enforce(draft: Draft, constraints: Constraints) -> None:
+    """The fold has kept to the constraints, but names and speakers may have undone that."""
 
+    def notes(pairs: Pairs) -> Iterator[list[Note]]:
+        for pair in _spans(pairs):
+            held = [
+                next((n for n in draft.notes if span.start <= n.mention.head[0] < span.end), None)
+                for span in sorted(pair)
+            ]
+            if all(held):
+                yield list(filter(None, held))
 
-def _extent(story: Story, start: int, end: int, head: tuple[int, int]) -> Extent:
-    segment = max(bisect_right(story.starts, head[0]) - 1, 0)
-    places = [Place(segment, offset - story.starts[segment]) for offset in (start, end, *head)]
-    return Extent(places[0], places[1], (places[2], places[3]))
+    draft.join([(one.owner, other.owner) for one, other in notes(constraints.must_link)])
+    for one, other in notes(constraints.cannot_link):
+        if one.owner == other.owner:
+            for note in draft.notes:
+                if note.entity == other.entity and note.owner == one.owner:
+                    note.owner = note.entity

@@ -10,7 +10,6 @@ from castlist.stages import Floats
 from castlist.text.memory import Memory
 from castlist.text.names import Name
 from castlist.text.passage import Position
-from castlist.text.turns import Unclosed
 from castlist.text.windows import Token
 
 
@@ -21,7 +20,7 @@ class TextState:
     segments: int = 0
     position: Position = field(default_factory=Position)
     context: list[Token] = field(default_factory=list)
-    unclosed: Unclosed | None = None
+    unclosed: str = ""
     memory: Memory = field(default_factory=Memory)
     keys: dict[int, Floats] = field(default_factory=dict)  # Of the mentions in memory.
     names: dict[int, list[Name]] = field(default_factory=dict)  # Of the entities in memory.
@@ -51,7 +50,6 @@ class TextState:
             typed = {
                 "position": Position(**plain["position"]),
                 "context": [Token(tuple(pieces), mark) for pieces, mark in plain["context"]],
-                "unclosed": plain["unclosed"] and Unclosed(*plain["unclosed"]),
                 "memory": Memory(saved["entities"].tolist(), saved["traces"], saved["tallies"]),
                 "keys": dict(zip(saved["key_numbers"].tolist(), saved["keys"], strict=True)),
                 "names": {

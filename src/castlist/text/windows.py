@@ -47,6 +47,9 @@ class Vocabulary:
         )
         self._token = lru_cache(maxsize=1 << 16)(self._read_word)
 
+    def knows(self, word: str) -> bool:
+        return self._tokenizer.token_to_id(word.lower()) is not None
+
     def tokens(self, passage: Passage) -> list[Token]:
         return [
             self._token(word, voice > 0)

@@ -159,9 +159,13 @@ def as_a_screenplay(example: Example) -> Example:
     return replace(script, passage=Passage(script.passage.words, turns), labels=labels)
 
 
-def with_capital_labels(example: Example) -> Example:
+def as_a_script(example: Example, rng: random.Random) -> Example:
+    """Speaker labels in capitals, and some of the people and things in the narration too."""
     labels = {start + n for start, _, label in example.passage.turns for n in range(label)}
-    return example.rewritten(lambda place, word: [word.upper() if place in labels else word])
+    stressed = {label.phrase.head for label in example.labels if rng.random() < 0.15}
+    stressed |= {place for place in range(len(example.passage.words)) if rng.random() < 0.01}
+    capitals = labels and labels | {at for at in stressed if not example.passage.voices[at]}
+    return example.rewritten(lambda place, word: [word.upper() if place in capitals else word])
 
 
 def named(example: Example, names: Names, rng: random.Random) -> Example:

@@ -1,6 +1,5 @@
 """The four training corpora, read from their publishers' layouts into examples."""
 
-import csv
 import json
 import zlib
 from bisect import bisect_left, bisect_right
@@ -13,6 +12,8 @@ from typing import Any
 
 from castlist.evaluation.heads import Span, common_nouns, find_heads
 from castlist.evaluation.reference import Reference
+from castlist.evaluation.text.litbank import Layer, documents, read_layer
+from castlist.evaluation.text.pronouns import gap_rows
 from castlist.evaluation.vist_character import read_references
 from castlist.text.labels import KINDS, NUMBERS
 from castlist.text.lexicon import DETERMINERS, PLACEHOLDERS, PRONOUNS, Sort, sort_of, word_set
@@ -66,33 +67,23 @@ def vist(story: Reference) -> Example:
 
 def litbank(folder: Path) -> list[Example]:
     """The training part of fold 0, less Alice, whose whole text is a test of speakers."""
-    listed = (folder / "splits/0/train.ids").read_text().split()
-    names = [Path(name).stem for name in listed if "alice" not in name]
-    nouns = common_nouns(
-        row[6].lower().split()
-        for name in names
-        for row in _rows(folder / "coref" / f"{name}.ann")
-        if row[0] == "MENTION"
-    )
-    return [_litbank_document(folder, name, nouns) for name in names]
+    names = [name for name in documents(folder, "train") if "alice" not in name]
+    layers = [read_layer(folder, "coref", name) for name in names]
+    nouns = common_nouns(one.row[6].lower().split() for layer in layers for one in layer.records)
+    return [
+        _litbank_document(layer, read_layer(folder, "quotations", name), nouns)
+        for name, layer in zip(names, layers, strict=True)
+    ]
 
 
-def _litbank_document(folder: Path, name: str, nouns: frozenset[str]) -> Example:
-    def read(part: str, record: str, link: str) -> Iterator[tuple[Span, str | None, list[str]]]:
-        lines = (folder / part / f"{name}.txt").read_text("utf-8").split("\n")
-        line_starts = list(accumulate((len(line.split(" ")) for line in lines), initial=0))
-        at = _split_tokens([token for line in lines for token in line.split(" ")])[1]
-        rows = _rows(folder / part / f"{name}.ann")
-        chains = {row[1]: row[2] for row in rows if row[0] == link}
-        for row in rows:
-            if row[0] == record:
-                first, start, last, end = map(int, row[2:6])
-                span = at[line_starts[first] + start], at[line_starts[last] + end + 1]
-                yield span, chains.get(row[1]), row
+def _litbank_document(coref: Layer, quotations: Layer, nouns: frozenset[str]) -> Example:
+    def read(layer: Layer) -> Iterator[tuple[Span, str | None, list[str]]]:
+        at = _split_tokens(layer.tokens)[1]
+        return (((at[start], at[end]), chain, row) for (start, end), chain, row in layer.records)
 
-    words = _split_tokens((folder / "coref" / f"{name}.txt").read_text("utf-8").split())[0]
+    words = _split_tokens(coref.tokens)[0]
     lowered = [word.lower() for word in words]
-    mentions = {span: (chain, row) for span, chain, row in read("coref", "MENTION", "COREF")}
+    mentions = {span: (chain, row) for span, chain, row in read(coref)}
     heads = find_heads(lowered, mentions, nouns)
     sizes = Counter(chain for chain, _ in mentions.values() if chain)
     sorts = defaultdict(set)
@@ -114,7 +105,7 @@ def _litbank_document(folder: Path, name: str, nouns: frozenset[str]) -> Example
             Label(phrase, chain, character, 1, int(form == "PROP"), _LITBANK_KINDS[kind], number)
         )
     turns: list[Turn] = []
-    for (start, end), chain, _ in sorted(read("quotations", "QUOTE", "ATTRIB")):
+    for (start, end), chain, _ in sorted(read(quotations)):
         apart = not turns or turns[-1].end <= start
         if apart and words[start] in ('"', "'") and start not in heads.values():
             turns.append(Turn(start, end))
@@ -161,9 +152,7 @@ def _friends_labels(tokens: list[str], mentions: list[Any], offset: int) -> Iter
 
 def gap(path: Path) -> Iterator[Example]:
     """Two names and a pronoun that is one of them, cut to the sentences that hold the three."""
-    with path.open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    for row in rows:
+    for row in gap_rows(path):
         answer = next((name for name in "AB" if row[f"{name}-coref"] == "TRUE"), None)
         words = list(split_words(row["Text"]))
         labels = []
@@ -179,10 +168,6 @@ def gap(path: Path) -> Iterator[Example]:
             yield Example(passage, labels).excerpt(
                 bisect_left(sentences, min(held)), bisect_right(sentences, max(held))
             )
-
-
-def _rows(path: Path) -> list[list[str]]:
-    return [line.split("\t") for line in path.read_text("utf-8").splitlines()]
 
 
 def _split_tokens(tokens: list[str]) -> tuple[list[str], list[int]]:

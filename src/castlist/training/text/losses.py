@@ -10,13 +10,14 @@ from torch.nn import functional as fn
 
 from castlist.text import memory
 from castlist.text.labels import NAME
+from castlist.text.lexicon import Sort, sort_of
 from castlist.text.windows import INPUTS, Window
 from castlist.training.text.example import UNKNOWN, Example
 from castlist.training.text.network import NEVER, REACH, TextNetwork, WordOutputs
 from castlist.training.text.oracle import Step, linking_steps
 
 _SLIPS, _MASKED = 0.05, 0.08
-_MASK, _COMMON_PIECES = 103, 2600  # BERT's vocabulary is in order of frequency.
+_MASK, _COMMON_PIECES = 103, 2900  # BERT's vocabulary is in order of frequency.
 _WEIGHTS = {"links": 1.0, "flags": 1.0, "spans": 0.3, "classes": 0.3, "rating": 0.3, "members": 0.3}
 
 
@@ -69,8 +70,13 @@ def _flags(words: WordOutputs, example: Example) -> Tensor:
     targets = np.full(words.flags.shape, UNKNOWN, np.float32)
     targets[:, :NAME] = np.where(example.complete, 0, UNKNOWN)
     targets[[word in example.doubtful for word in example.passage.lowered], 0] = UNKNOWN
+    sorts = defaultdict(set)
     for label in example.labels:
-        targets[label.phrase.head] = label.character, label.entity, label.name
+        sorts[label.chain].add(sort_of(example.passage.lowered[label.phrase.head]))
+    for label in example.labels:
+        said = sorts[label.chain] & {Sort.HE, Sort.SHE} if label.chain else set()
+        she = Sort.SHE in said if len(said) == 1 else UNKNOWN
+        targets[label.phrase.head] = label.character, label.entity, label.name, she
     known = torch.from_numpy(targets != UNKNOWN)
     return fn.binary_cross_entropy_with_logits(
         words.flags[known], torch.from_numpy(targets)[known], reduction="sum"

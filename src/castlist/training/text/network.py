@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel
 
-from castlist.text.labels import KINDS, MEMBER_WIDTH, NUMBERS
+from castlist.text.labels import FLAGS, KINDS, MEMBER_WIDTH, NUMBERS
 from castlist.text.lexicon import Sort
 from castlist.text.memory import ENTITY_FEATURES, PAIR_FEATURES
 from castlist.text.windows import MARKS
@@ -18,7 +18,7 @@ NEVER = -1e4
 
 
 class WordOutputs(NamedTuple):
-    flags: Tensor  # Logits of labels.CHARACTER, ENTITY and NAME.
+    flags: Tensor  # Logits of labels.FLAGS.
     kinds: Tensor
     numbers: Tensor
     salience: Tensor
@@ -42,7 +42,8 @@ class Encoder(nn.Module):
         width = self.bert.config.hidden_size
         self.marks = nn.Embedding(MARKS, width)
         nn.init.zeros_(self.marks.weight)
-        self.widths = [3, len(KINDS), len(NUMBERS), 1, *[POINTER] * 4, VECTOR, *[MEMBER_WIDTH] * 2]
+        self.widths = [len(FLAGS), len(KINDS), len(NUMBERS), 1]
+        self.widths += [*[POINTER] * 4, VECTOR, *[MEMBER_WIDTH] * 2]
         self.norm = nn.LayerNorm(width)
         self.mix = nn.Sequential(nn.Linear(width, width), nn.GELU())
         self.heads = nn.Linear(width, sum(self.widths))

@@ -40,7 +40,7 @@ class Schedule:
         )
 
     def epoch(self, number: int) -> list[Batch]:
-        """Every novel, most of the short stories, some of the scenes and of GAP, and new stories."""
+        """Every novel, most short stories, some of the scenes and of GAP, and new plain ones."""
         rng = random.Random(number)
         stories = [
             self._respelled(story, rng)
@@ -90,9 +90,11 @@ class Schedule:
             if rng.random() < 0.15:
                 excerpt = augment.as_a_screenplay(excerpt)
             if rng.random() < 0.7:
-                excerpt = augment.with_capital_labels(excerpt)
+                excerpt = augment.as_a_script(excerpt, rng)
             if rng.random() < 0.08:
                 excerpt = augment.lower_cased(excerpt)
+            elif rng.random() < 0.02:
+                excerpt = excerpt.rewritten(lambda _, word: [word.upper()])
             if rng.random() < 0.3:
                 # A cast is linked with no places in memory.
                 labels = [
