@@ -8,13 +8,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from castlist.cast import Cast
 from castlist.story import Story
+from castlist.writers.overview import WAYS, overview
 from castlist.writers.view import View, embed_pictures, view
 
 
 def report_html(cast: Cast, story: Story) -> str:
     pictures = embed_pictures(story, [cast])
     title = story_name(Path(story.source))
-    return _templates().get_template("report.html").render(title=title, view=view(cast, pictures))
+    page = _templates().get_template("report.html")
+    return page.render(title=title, view=view(cast, pictures), overview=overview(cast), ways=WAYS)
 
 
 def comparison_html(title: str, stories: Sequence[tuple[str, Story, Cast, Cast]]) -> str:

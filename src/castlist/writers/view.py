@@ -1,16 +1,18 @@
 """A cast laid out for a page: marked-up text, and pictures with their boxes."""
 
 import base64
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
+from itertools import pairwise
 from typing import NamedTuple
 
 from markupsafe import Markup, escape
 from PIL import Image
 
 from castlist.boxes import areas
-from castlist.cast import Appearance, Box, Cast, Character, Mention
+from castlist.cast import Appearance, Box, Cast, Character, Scene
 from castlist.pictures import Upright, load_picture
 from castlist.story import Story
 
@@ -31,10 +33,11 @@ class Frame(NamedTuple):
 
 
 class Panel(NamedTuple):
-    """A segment with a picture, or a run of segments without."""
+    """A segment with a picture, or a paragraph."""
 
     text: Markup
     speaker: str | None
+    speakers: Sequence[int]  # Their ranks.
     picture: str | None = None
     size: tuple[int, int] | None = None
     frames: Sequence[Frame] = ()
@@ -44,7 +47,17 @@ class View(NamedTuple):
     characters: dict[int, Character]  # By rank, from 1.
     ranks: dict[str, int]
     thumbnails: dict[int, str]
-    panels: list[Panel]
+    identified: dict[int, list[str]]
+    scenes: list[tuple[str | None, list[Panel]]]
+
+
+class _Mark(NamedTuple):
+    """A mention, or the mark that opens a quotation."""
+
+    start: int
+    end: int
+    rank: int
+    tag: str
 
 
 def embed_pictures(story: Story, casts: Iterable[Cast], longest: int = 880) -> Pictures:
@@ -68,7 +81,16 @@ def view(cast: Cast, pictures: Pictures) -> View:
         for key, best in _portraits(cast).items()
         if best in pictures.thumbnails
     }
-    return View(characters, ranks, thumbnails, list(_panels(cast, characters, pictures)))
+    identified = {
+        rank: [cast.text[one.start : one.end] for one in character.identified]
+        for rank, character in characters.items()
+    }
+    scenes = cast.scenes or (Scene(None, 0, len(cast.segments)),)
+    panels: list[list[Panel]] = [[] for _ in scenes]
+    for first, panel in _panels(cast, ranks, pictures):
+        panels[bisect_right(scenes, first, key=lambda scene: scene.start) - 1].append(panel)
+    titled = [(scene.title, own) for scene, own in zip(scenes, panels, strict=True)]
+    return View(characters, ranks, thumbnails, identified, titled)
 
 
 def _portraits(cast: Cast) -> dict[str, Appearance]:
@@ -81,31 +103,48 @@ def _portraits(cast: Cast) -> dict[str, Appearance]:
     }
 
 
-def _panels(cast: Cast, characters: dict[int, Character], pictures: Pictures) -> Iterator[Panel]:
-    mentions = defaultdict(list)
+def _panels(cast: Cast, ranks: dict[str, int], pictures: Pictures) -> Iterator[tuple[int, Panel]]:
+    """Each with its first segment."""
+    marks, speakers = defaultdict(list), defaultdict(list)
     boxes: dict[int, dict[Box, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for rank, character in sorted(characters.items(), key=lambda item: item[1].number != "single"):
+    for character in sorted(cast.characters, key=lambda one: one.number != "single"):
+        rank = ranks[character.id]
         for mention in character.mentions:
-            mentions[cast.segment_of(mention)].append((mention, rank))
+            marks[cast.segment_of(mention)].append(_Mark(mention.start, mention.end, rank, "mark"))
+        for segment in character.speaks:
+            speakers[segment].append(rank)
         for appearance in character.appearances:
             boxes[appearance.segment][appearance.xyxy].append(rank)
-    run: list[tuple[Mention, int]] = []
-    start = None
-    for number, segment in enumerate(cast.segments):
-        run += mentions[number]
-        start = segment.start if start is None else start
-        following = cast.segments[number + 1 : number + 2]
-        alone = number in pictures.whole or number + 1 in pictures.whole
-        if alone or not following or following[0].speaker != segment.speaker:
-            panel = Panel(_marked(cast.text, start, segment.end, run), segment.speaker)
-            if segment.size and number in pictures.whole:
-                frames = list(_frames(boxes[number], segment.size))
-                yield panel._replace(
-                    picture=pictures.whole[number], size=segment.size, frames=frames
-                )
-            elif panel.text:
-                yield panel
-            run, start = [], None
+    for quotation in cast.quotations:
+        start = quotation.start
+        if quotation.character and not cast.text[start].isalnum():
+            marks[cast.segment_at(start)].append(
+                _Mark(start, start + 1, ranks[quotation.character], "i")
+            )
+    firsts = [n for n in range(len(cast.segments)) if not n or _opens_a_panel(cast, n, pictures)]
+    firsts = sorted({*firsts, *(scene.start for scene in cast.scenes)})
+    for first, end in pairwise([*firsts, len(cast.segments)]):
+        segment = cast.segments[first]
+        own = [mark for number in range(first, end) for mark in marks[number]]
+        text = _marked(cast.text, segment.start, cast.segments[end - 1].end, own)
+        aside = segment.speaker and segment.voice == "voice-over" and "(" not in segment.speaker
+        panel = Panel(
+            text, f"{segment.speaker} (V.O.)" if aside else segment.speaker, speakers[first]
+        )
+        if segment.size and first in pictures.whole:
+            frames = list(_frames(boxes[first], segment.size))
+            yield (
+                first,
+                panel._replace(picture=pictures.whole[first], size=segment.size, frames=frames),
+            )
+        elif panel.text:
+            yield first, panel
+
+
+def _opens_a_panel(cast: Cast, number: int, pictures: Pictures) -> bool:
+    before, segment = cast.segments[number - 1 : number + 1]
+    pictured = number in pictures.whole or number - 1 in pictures.whole
+    return pictured or segment.opens_paragraph or segment.speaker != before.speaker
 
 
 def _frames(boxes: dict[Box, list[int]], size: tuple[int, int]) -> Iterator[Frame]:
@@ -118,23 +157,24 @@ def _frames(boxes: dict[Box, list[int]], size: tuple[int, int]) -> Iterator[Fram
         yield Frame(tuple(percent), boxes[box])
 
 
-def _marked(text: str, start: int, end: int, mentions: list[tuple[Mention, int]]) -> Markup:
-    """Mentions as nested marks. One that runs out of its parent is cut short with it."""
+def _marked(text: str, start: int, end: int, marks: list[_Mark]) -> Markup:
+    """Nested elements. One that runs out of its parent is cut short with it."""
     parts: list[str] = []
-    open_until, at = [end], start
+    opened, at = [_Mark(start, end, 0, "")], start
 
     def advance(to: int) -> None:
         nonlocal at
-        while len(open_until) > 1 and open_until[-1] <= to:
-            parts.extend((escape(text[at : open_until[-1]]), "</mark>"))
-            at = open_until.pop()
+        while len(opened) > 1 and opened[-1].end <= to:
+            parts.extend((escape(text[at : opened[-1].end]), f"</{opened[-1].tag}>"))
+            at = opened.pop().end
         parts.append(escape(text[at:to]))
         at = to
 
-    for mention, rank in sorted(mentions, key=lambda pair: (pair[0].start, -pair[0].end)):
-        advance(max(mention.start, at))
-        parts.append(f'<mark class="hue{rank % 8}" data-ranks="{rank}">')
-        open_until.append(min(mention.end, open_until[-1]))
+    for mark in sorted(marks, key=lambda mark: (mark.start, -mark.end)):
+        advance(max(mark.start, at))
+        style = f"hue{mark.rank % 8}" + " says" * (mark.tag == "i")
+        parts.append(f'<{mark.tag} class="{style}" data-ranks="{mark.rank}">')
+        opened.append(mark._replace(end=min(mark.end, opened[-1].end)))
     advance(end)
     return Markup("".join(parts))
 

@@ -1,8 +1,11 @@
 for (const view of document.querySelectorAll(".view")) {
   let held = null;
+  let lit = null;
   const rankAt = (element) => element.closest("[data-ranks]")?.dataset.ranks.split(" ")[0] ?? null;
 
   const light = (rank) => {
+    if (rank === lit) return;
+    lit = rank;
     for (const element of view.querySelectorAll(".lit")) element.classList.remove("lit");
     view.classList.toggle("following", rank !== null);
     if (rank === null) return;
@@ -24,6 +27,7 @@ for (const view of document.querySelectorAll(".view")) {
   view.addEventListener("pointerleave", () => light(held));
   view.addEventListener("focusout", () => light(held));
   view.addEventListener("click", (event) => {
+    if (event.target.closest("a, search")) return;
     const rank = rankAt(event.target);
     hold(rank === held ? null : rank);
   });
