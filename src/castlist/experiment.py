@@ -12,6 +12,7 @@ from castlist.evaluation.gold import GivenChains, Gold
 from castlist.evaluation.matching import Rules, RuleSet
 from castlist.evaluation.reference import Reference
 from castlist.evaluation.tables import Table
+from castlist.evaluation.text.corpora import corpus_tables
 from castlist.evaluation.vist_character import read_references
 from castlist.methods import build_pipeline
 from castlist.pipeline import Pipeline
@@ -35,11 +36,14 @@ class Experiment:
     gold: Sequence[Gold] = ()
     chains: Path | None = None
     refit: bool = False
+    part: str = "test"
     progress: Callable[[Sequence[Any]], Iterable[Any]] = iter
 
     def run(self, worst: Path | None = None) -> Outcome:
         pipeline = build_pipeline(self.settings)
         pipeline = replace(pipeline, vision=runs.RecentVision(pipeline.vision))
+        if self.labels.is_dir() and (corpus := corpus_tables(pipeline, self.labels, self.part)):
+            return [self._method(), _intervals(corpus[0])], corpus[1]
         if self.labels.is_dir():
             photos = self.progress(flickr.read_photos(self.labels))
             scores = [

@@ -25,7 +25,7 @@ class Gold(StrEnum):
 def evaluate(
     settings: Settings,
     labels: Annotated[
-        Path, Argument(help="A file in the VIST-Character layout, or a Flickr30k Entities folder.")
+        Path, Argument(help="A file in the VIST-Character layout, or the folder of a corpus.")
     ],
     second: Annotated[
         Path | None, Argument(help="Other labels of the same stories: print their agreement.")
@@ -47,10 +47,13 @@ def evaluate(
     refit: Annotated[
         bool, Option(help="Fit grounding anew for each album, on the other albums only.")
     ] = False,
+    part: Annotated[
+        Literal["dev", "test"], Option(help="Of LitBank, GAP, WinoBias or MovieCoref.")
+    ] = "test",
     worst: Annotated[Path | None, Option(help="Write an HTML page of the worst stories.")] = None,
     json: Annotated[bool, Option("--json", help="Print JSON instead of Markdown.")] = False,
 ) -> None:
-    """Score a method on labelled stories, and print the tables of Liu and Keller's paper."""
+    """Score a method on labelled stories. For photo stories, print Liu and Keller's tables."""
     from castlist.evaluation.tables import as_json, as_markdown
     from castlist.experiment import Experiment
 
@@ -64,6 +67,7 @@ def evaluate(
         tuple(one.value for one in gold or ()),
         chains,
         refit,
+        part,
         _progress,
     )
     notes, tables = experiment.agreement(second, worst) if second else experiment.run(worst)

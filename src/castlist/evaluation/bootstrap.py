@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from castlist.boxes import Matrix
 from castlist.evaluation.metrics import Scores, Tally, total
 
 Measure = Literal["precision", "recall", "f1"]
@@ -32,11 +33,20 @@ class Bootstrap:
 
     def estimate(self, name: str, measure: Measure, scale: float = 100) -> Estimate | None:
         """None if the labels have nothing to score."""
+        return _estimate(scale * self._values(name, measure))
+
+    def mean_f1(self, names: Iterable[str]) -> Estimate | None:
+        return _estimate(100 * np.mean([self._values(name, "f1") for name in names], 0))
+
+    def _values(self, name: str, measure: Measure) -> Matrix:
+        """On all the albums, and then on each draw."""
         counts = np.array([album[name] for album in self._albums])
-        whole = Tally(*counts.sum(0))
-        if not whole.gold:
-            return None
-        drawn = (Tally(*row) for row in (self._draws @ counts).tolist())
-        values = [getattr(tally, measure) for tally in drawn if tally.gold]
-        ends = np.percentile(values, [2.5, 97.5])
-        return Estimate(*(round(float(scale * one), 2) for one in (getattr(whole, measure), *ends)))
+        tallies = (Tally(*row) for row in [counts.sum(0), *(self._draws @ counts).tolist()])
+        return np.array([getattr(one, measure) if one.gold else np.nan for one in tallies])
+
+
+def _estimate(values: Matrix) -> Estimate | None:
+    if np.isnan(values[0]):
+        return None
+    ends = np.nanpercentile(values[1:], [2.5, 97.5])
+    return Estimate(*(round(float(one), 2) for one in (values[0], *ends)))

@@ -1,0 +1,1 @@
+"""The corpora of long texts, each read in its publisher's layout and scored."""
