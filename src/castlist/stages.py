@@ -16,6 +16,7 @@ from castlist.story import Story
 Floats = NDArray[np.float32]
 
 FACE = "face"  # The cue from a user's own face model. A figure with no face has a zero vector.
+GIST = "gist"  # SigLIP's vector. It is slow to make, so a figure in the background has none.
 
 
 class Span(NamedTuple):

@@ -11,18 +11,21 @@ from castlist.grounding.evidence import Evidence, Flags
 from castlist.weights import Features, Weights, weighted
 
 _ROUNDS = 3
-_FIRST_FIGURE = 1.0  # In log odds.
+# In log odds. F1 is highest when a choice needs a chance of half that F1, which is about 0.75.
+_THRESHOLD = -0.5
+_FIRST_FIGURE = 1.0
 _TYPICAL = -2.5  # The log odds of two figures that look neither alike nor unlike.
 
 
 def individual_features(evidence: Evidence, same: Matrix, chosen: Flags) -> Features:
     here = evidence.here
-    likeness = _likeness(evidence, same, chosen & here, np.mean)
+    likeness = _likeness(evidence, same, chosen & here, np.nanmean)
     return {
         "here": here,
         "prominence": evidence.prominence,
         "company": evidence.company,
         "off centre": evidence.off_centre * here,
+        "cut off": evidence.cut_off,
         "first person": evidence.first_person,
         "likeness": likeness,
         **{name: values * here for name, values in evidence.descriptions.items()},
@@ -41,7 +44,8 @@ def group_features(evidence: Evidence, same: Matrix, chosen: Flags) -> Features:
         "a stranger": of_stranger,
         "a rival group": rivals,
         "we, in a crowd": evidence.first_person * evidence.company,
-        "likeness": _likeness(evidence, same, chosen & here, np.max),
+        "likeness": _likeness(evidence, same, chosen & here, np.nanmax),
+        "phrase": evidence.descriptions["phrase"],
         "share": here.sum(1, keepdims=True) / max(here.shape[1], 1),
     }
 
@@ -50,7 +54,7 @@ def assign(
     evidence: Evidence, same: Matrix, weights: Mapping[str, Weights], forced: Matrix | float = 0
 ) -> Flags:
     """[character, figure]. `forced` is added to the log odds, to carry constraints."""
-    single, thresholds = evidence.single, weights["thresholds"]
+    single = evidence.single
     chosen = np.zeros_like(evidence.possible)
     barred = np.where(evidence.possible, 0, -1e3) + forced
     for round_ in range(_ROUNDS):
@@ -58,18 +62,17 @@ def assign(
         odds = (
             weighted(individual_features(evidence, same, chosen), weights["individual"]) + allowed
         )
-        gains = _gains(odds, thresholds["individual"])
-        chosen[single] = _one_each(gains[single], evidence)
+        chosen[single] = _one_each(_gains(odds)[single], evidence)
         odds = weighted(group_features(evidence, same, chosen), weights["group"]) + allowed
-        gains = _gains(odds, thresholds["group"])
+        gains = _gains(odds - 1e3 * (evidence.outsiders @ chosen))
         chosen[~single] = _within_count(gains, evidence)[~single]
     return chosen
 
 
-def _gains(odds: Matrix, threshold: float) -> Matrix:
+def _gains(odds: Matrix) -> Matrix:
     """Most who are mentioned are pictured somewhere, so a first figure comes cheaper."""
-    shortfall = threshold - odds.max(1, keepdims=True)
-    return odds - threshold + np.clip(shortfall + _FIRST_FIGURE / 4, 0, _FIRST_FIGURE)
+    shortfall = _THRESHOLD - odds.max(1, keepdims=True)
+    return odds - _THRESHOLD + np.clip(shortfall + _FIRST_FIGURE / 4, 0, _FIRST_FIGURE)
 
 
 def _within_count(gains: Matrix, evidence: Evidence) -> Flags:
@@ -96,7 +99,7 @@ def _likeness(evidence: Evidence, same: Matrix, anchors: Flags, pool: Callable[.
     for row, own in zip(likeness, anchors, strict=True):
         if own.any():
             elsewhere = evidence.segments[own, None] != evidence.segments
-            row[:] = pool(
-                np.ma.masked_array((same[own] - _TYPICAL).clip(-4, 6), ~elsewhere), 0
-            ).filled(0)
+            shown = elsewhere.any(0)
+            odds = np.where(elsewhere, (same[own] - _TYPICAL).clip(-4, 6), np.nan)
+            row[shown] = pool(odds[:, shown], 0)
     return likeness

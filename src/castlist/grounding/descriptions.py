@@ -3,13 +3,22 @@
 from collections import Counter
 
 from castlist.cast import Cast, Character
-from castlist.text.lexicon import DETERMINERS, PLACEHOLDERS, PRONOUNS, Sort, sort_of, word_set
+from castlist.text.lexicon import (
+    DETERMINERS,
+    PLACEHOLDERS,
+    PRONOUNS,
+    TITLES,
+    Sort,
+    sort_of,
+    word_set,
+)
 from castlist.text.words import split_words
 
 _UNTELLING = word_set(
     "everyone everybody someone somebody anyone people person one ones others other some many all "
     "both each few most group friend friends family and"
 )
+_KIN = word_set("mom mum mommy dad daddy baby granny santa")
 _GENDERS = {Sort.HE: 1, Sort.MALE_PLACEHOLDER: 1, Sort.SHE: -1, Sort.FEMALE_PLACEHOLDER: -1}
 _COUNTS = {
     "two": 2,
@@ -53,6 +62,8 @@ def telling_phrase(cast: Cast, character: Character) -> str | None:
         )
         if not after or after[0] in PRONOUNS or after[0] in PLACEHOLDERS:
             continue
+        if not before and character.number == "single" and after[0] not in TITLES | _KIN:
+            continue  # A name says nothing of looks.
         owners = [place for place, word in enumerate(before) if word in DETERMINERS]
         words = ["the", *before[owners[-1] + 1 :], *after] if owners else before + after
         if after[0] != "and" and set(words) - _UNTELLING - {"the", "of"} - PRONOUNS.keys():

@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 from castlist.boxes import Matrix, areas
 from castlist.cast import Cast
 from castlist.grounding.descriptions import gender, head_count, sorts, telling_phrase
-from castlist.stages import Sighting
+from castlist.stages import GIST, Sighting
 from castlist.text.lexicon import Sort
 
 Flags = NDArray[np.bool_]
 
-_CANDIDATES = 4  # The largest figures of a picture, which are compared with a phrase.
 _SIGLIP_SCALE = 40  # Brings differences between its cosines to about one.
 
 
@@ -63,6 +62,11 @@ class Evidence:
         return np.abs(self.boxes[:, 0] + self.boxes[:, 2] - 1)
 
     @cached_property
+    def cut_off(self) -> Flags:
+        """By the left or right edge of the picture, as a passer-by is."""
+        return ((self.boxes[:, 0] < 0.015) ^ (self.boxes[:, 2] > 0.985)) & (self.off_centre > 0.5)
+
+    @cached_property
     def possible(self) -> Flags:
         """[character, figure]: of the same kind."""
         return np.array([one.kind for one in self.cast.characters], str)[:, None] == self.kinds
@@ -90,6 +94,16 @@ class Evidence:
         return np.array(rows, bool).reshape(len(characters), len(characters))
 
     @cached_property
+    def outsiders(self) -> Flags:
+        """[plural, character]: "his friends" are not him, though "his family" may be."""
+        characters = self.cast.characters
+        opening = [{mention.start for mention in one.mentions} for one in characters]
+        plural = np.array([one.number == "plural" for one in characters], bool)
+        owns = np.array([[not a.isdisjoint(b) for b in opening] for a in opening], bool)
+        joined = np.array([" and " in one.name for one in characters], bool)
+        return owns.reshape(self.members.shape) & (plural & ~joined)[:, None] & self.single
+
+    @cached_property
     def head_counts(self) -> dict[int, int]:
         """The size of each group whose size the text states."""
         counts = (head_count(self.cast, one) for one in self.cast.characters)
@@ -109,11 +123,9 @@ class Evidence:
         phrases = [telling_phrase(self.cast, one) for one in characters]
         genders = np.array([gender(self.cast, one) for one in characters])
         described = np.array([phrase is not None for phrase in phrases], bool)
-        larger = (self.peers & (self.size > self.size[:, None])).sum(1)
-        asked = (self.here[(described | (genders != 0)) & self.single]).any(0) & (
-            larger < _CANDIDATES
-        )
-        if asked.any():
+        gists = self.sighting.looks.get(GIST)
+        asked = np.ones(len(self.kinds), bool) if gists is None else gists.any(1)
+        if asked.any() and (described | (genders != 0)).any():
             wanted = ["a man", "a woman", *(phrase for phrase in phrases if phrase)]
             cosines = self.sighting.describe(wanted, np.flatnonzero(asked).tolist())
             man, woman, *rest = cosines * _SIGLIP_SCALE

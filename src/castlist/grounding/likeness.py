@@ -4,11 +4,12 @@ import numpy as np
 
 from castlist.boxes import Matrix
 from castlist.grounding.evidence import Evidence
-from castlist.stages import FACE
+from castlist.stages import FACE, GIST
 from castlist.weights import Features, Weights, weighted
 
 # A user's own face model cannot be fitted for. Such models' cosine thresholds lie around 0.35.
 _SAME_FACE, _FACE_WEIGHT = 0.35, 10
+_USUAL_GIST = 0.65  # The cosine between strangers.
 _NO_MATCH = -1.0  # The log odds that a figure is simply not in the other picture.
 
 
@@ -34,7 +35,12 @@ def rival_features(evidence: Evidence, odds: Matrix) -> Features:
     weights = np.exp(odds) * (evidence.kinds[:, None] == evidence.kinds)
     _, starts, picture = np.unique(evidence.segments, return_index=True, return_inverse=True)
     rivals = np.log(np.add.reduceat(weights, starts, 1) + np.exp(_NO_MATCH))[:, picture]
-    return {"looks": odds, "mutual best": 2 * odds - rivals - rivals.T}
+    gists = evidence.sighting.looks[GIST]
+    return {
+        "looks": odds,
+        "mutual best": 2 * odds - rivals - rivals.T,
+        "gist": (gists @ gists.T - _USUAL_GIST) * np.outer(gists.any(1), gists.any(1)),
+    }
 
 
 def same_odds(evidence: Evidence, weights: dict[str, Weights]) -> Matrix:

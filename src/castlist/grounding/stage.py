@@ -19,6 +19,7 @@ from castlist.weights import Weights, shipped
 
 Labels = NDArray[np.intp]
 _CERTAIN = 1e4
+_SAME = -2.25  # The log odds above which two figures are one. True pairs are rare, so it is low.
 
 
 @dataclass(frozen=True)
@@ -41,29 +42,30 @@ class Grounder:
         same[joined], same[parted] = _CERTAIN, -_CERTAIN
         chosen = assign(evidence, same, self.weights, _CERTAIN * (1.0 * pinned - barred))
         if given is None:
-            labels = self._identities(evidence, same, chosen, joined, parted)
+            labels = _identities(evidence, same, chosen, joined, parted)
         else:
             labels = np.array(given)
         chosen[evidence.single] = _whole_identities(chosen[evidence.single], labels)
         chosen[_only_an_outsider(evidence, chosen) & ~pinned.any(1)] = False
         return with_appearances(evidence, chosen, labels, _unmentioned(evidence, chosen, labels))
 
-    def _identities(
-        self, evidence: Evidence, same: Matrix, chosen: Flags, joined: Flags, parted: Flags
-    ) -> Labels:
-        """An individual's figures are one identity and take no others. The rest are clustered."""
-        owners = np.full(len(same), -1)
-        seeds = np.argwhere(joined).tolist()
-        for owner, row in enumerate(chosen[evidence.single]):
-            kept: list[int] = []
-            for figure in np.flatnonzero(row):
-                if not parted[figure, kept].any():
-                    kept.append(int(figure))
-            owners[kept] = owner
-            seeds += [[kept[0], figure] for figure in kept]
-        apart = parted | np.equal.outer(evidence.segments, evidence.segments)
-        apart |= (evidence.kinds[:, None] != evidence.kinds) | (owners[:, None] != owners)
-        return cluster(same, apart, seeds, self.weights["thresholds"]["identity"])
+
+def _identities(
+    evidence: Evidence, same: Matrix, chosen: Flags, joined: Flags, parted: Flags
+) -> Labels:
+    """An individual's figures are one identity and take no others. The rest are clustered."""
+    owners = np.full(len(same), -1)
+    seeds = np.argwhere(joined).tolist()
+    for owner, row in enumerate(chosen[evidence.single]):
+        kept: list[int] = []
+        for figure in np.flatnonzero(row):
+            if not parted[figure, kept].any():
+                kept.append(int(figure))
+        owners[kept] = owner
+        seeds += [[kept[0], figure] for figure in kept]
+    apart = parted | np.equal.outer(evidence.segments, evidence.segments)
+    apart |= (evidence.kinds[:, None] != evidence.kinds) | (owners[:, None] != owners)
+    return cluster(same, apart, seeds, _SAME)
 
 
 def with_appearances(
@@ -119,7 +121,7 @@ def _unmentioned(evidence: Evidence, chosen: Flags, labels: Labels) -> list[int]
     living = evidence.kinds != "vehicle"
     ahead = np.where(living, (evidence.prominence > np.log(1 / 4)) & (area > 0.008), area > 0.1)
     ahead &= living | (share == 1)
-    subject = ahead & living & (share > 0.6) & (area > 0.15)
+    subject = ahead & living & (share > 0.6) & (area > 0.15) & ~evidence.cut_off
     captions = evidence.cast.segments
     silent = np.array([captions[at].start == captions[at].end for at in evidence.segments])
     kept = []

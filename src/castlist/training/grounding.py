@@ -1,4 +1,4 @@
-"""Fit grounding's weights and thresholds on labelled photo stories. It needs no PyTorch."""
+"""Fit grounding's weights on labelled photo stories. It needs no PyTorch."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,6 @@ from functools import cache
 
 import numpy as np
 
-from castlist.evaluation import metrics
 from castlist.evaluation.matching import Rules, regions
 from castlist.evaluation.reference import Reference
 from castlist.grounding import assignment, likeness
@@ -19,13 +18,6 @@ from castlist.training.importance import ratings
 from castlist.training.regression import Rows, fit
 from castlist.vision.looks import WIDTHS
 from castlist.weights import Weights, weighted
-
-# For each threshold, in log odds: the values tried, and the scores whose F1 it is chosen by.
-_THRESHOLDS = {
-    "individual": ((-1.0, -0.5, 0.0), ("grounding individuals",)),
-    "group": ((-0.6, -0.3, 0.0, 0.3), ("grounding groups", "boxes")),
-    "identity": ((-3.0, -2.5, -2.0, -1.5), ("identity links",)),
-}
 
 
 @dataclass(frozen=True)
@@ -59,7 +51,6 @@ def prepare(pipeline: Pipeline, references: Sequence[Reference]) -> list[Case]:
 
 def fit_grounding(cases: Sequence[Case]) -> dict[str, Weights]:
     weights = _fit_likeness(list({case.reference.album: case for case in cases}.values()))
-    weights["thresholds"] = {name: values[1] for name, (values, _) in _THRESHOLDS.items()}
     odds = [likeness.same_odds(case.gold, weights) for case in cases]
     # Some features look at the other choices. Fit on the true ones, then on the model's own.
     choices = [case.truth for case in cases]
@@ -78,9 +69,6 @@ def fit_grounding(cases: Sequence[Case]) -> dict[str, Weights]:
             ]
             weights[name] = fit(parts, logistic=True, penalty=3)
         choices = [assignment.assign(c.gold, s, weights) for c, s in zip(cases, odds, strict=True)]
-    for name, (values, scores) in _THRESHOLDS.items():
-        tried = [weights | {"thresholds": {**weights["thresholds"], name: v}} for v in values]
-        weights = tried[int(np.argmax([_f1(cases, one, scores) for one in tried]))]
     return weights | {"importance": _fit_presence(cases, Grounder(weights))}
 
 
@@ -135,17 +123,6 @@ def _fit_presence(cases: Sequence[Case], grounder: Grounder) -> Weights:
                 Rows(picture_features(cast), ratings(cast, case.reference) - told, mentioned)
             )
     return {"presence": max(fit(parts, logistic=False, penalty=30)["presence"], 0), "bias": 0}
-
-
-def _f1(cases: Sequence[Case], weights: dict[str, Weights], names: Sequence[str]) -> float:
-    grounder = Grounder(weights)
-    scores = metrics.total(
-        metrics.box_scores(cast, case.reference, Rules())
-        | metrics.grounding_scores(cast, case.reference, Rules())
-        for case in cases
-        for cast in [grounder.solve(case.read, Constraints())]
-    )
-    return sum(scores[name].f1 for name in names)
 
 
 def _regions(sighting: Sighting) -> list[Region]:

@@ -18,11 +18,14 @@ _END = 1  # SigLIP pads with its end-of-text piece.
 
 
 class PhraseMatcher:
-    """It loads its models when first asked, which a story of pictures alone never does."""
+    """It loads the text half when first asked, which a story of pictures alone never does."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self._phrase = lru_cache(maxsize=1024)(self._encode)
+
+    def load(self) -> Session:
+        return self._crops
 
     def crops(self, crops: Sequence[Image.Image]) -> Floats:
         batches = (

@@ -6,28 +6,27 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
-from castlist.boxes import iou
+from castlist.boxes import areas, iou
 from castlist.pictures import load_picture
 from castlist.runtime import catalog
 from castlist.runtime.sessions import Session, open_session
 from castlist.runtime.store import Store
-from castlist.stages import Figure, Floats, Sighting
+from castlist.stages import GIST, Figure, Floats, Sighting
 from castlist.story import Story
 from castlist.vision.detector import detect
 from castlist.vision.looks import look_at
 from castlist.vision.phrases import PhraseMatcher
-from castlist.vision.sizes import DESCRIBED_CROP, WORKING_SIDE
+from castlist.vision.sizes import DESCRIBED_CROP, GIST_WIDTH, WORKING_SIDE
 
 _AT_ONCE = 2  # One picture is decoded and cropped while the models run on another.
+_FOREGROUND = 5  # Figures of one kind in a picture, at most.
 
 
 class _Seen(NamedTuple):
     size: tuple[int, int]
     figures: list[Figure]
     looks: dict[str, Floats]
-    crops: list[Image.Image]
 
 
 class FigureFinder:
@@ -43,19 +42,12 @@ class FigureFinder:
         finally:
             pool.shutdown(cancel_futures=True)
         parts = list(seen.values())
-        crops = [crop for part in parts for crop in part.crops]
-        vectors: dict[int, Floats] = {}
-
-        def describe(phrases: Sequence[str], figures: Sequence[int]) -> Floats:
-            if new := [figure for figure in figures if figure not in vectors]:
-                vectors.update(zip(new, self._matcher.crops([crops[n] for n in new]), strict=True))
-            return self._matcher.phrases(phrases) @ np.stack([vectors[n] for n in figures], 1)
-
+        looks = {cue: np.concatenate([part.looks[cue] for part in parts]) for cue in parts[0].looks}
         return Sighting(
             {segment: part.size for segment, part in seen.items()},
             [figure for part in parts for figure in part.figures],
-            {cue: np.concatenate([part.looks[cue] for part in parts]) for cue in parts[0].looks},
-            describe,
+            looks,
+            lambda phrases, figures: self._matcher.phrases(phrases) @ looks[GIST][list(figures)].T,
         )
 
     @cached_property
@@ -64,6 +56,7 @@ class FigureFinder:
             open_session(self._store.ready(model), gpu=self._store.gpu)
             for model in (catalog.DETECTOR, catalog.PATCHES)
         )
+        self._matcher.load()  # Here, so that two pictures at once do not both load it.
         return detector, patches
 
     def _look(
@@ -82,4 +75,19 @@ class FigureFinder:
             guesses = list(iou([figure.xyxy for figure in figures], found.boxes).argmax(1))
         boxes = [figure.xyxy for figure in figures]
         looks = look_at(patches, picture, boxes, found.attention[guesses])
-        return _Seen(picture.size, figures, looks, [picture.crop(b, DESCRIBED_CROP) for b in boxes])
+        looks[GIST] = np.zeros((len(boxes), GIST_WIDTH), np.float32)
+        if ahead := _foreground(figures) if given is None else list(range(len(figures))):
+            crops = [picture.crop(boxes[number], DESCRIBED_CROP) for number in ahead]
+            looks[GIST][ahead] = self._matcher.crops(crops)
+        return _Seen(picture.size, figures, looks)
+
+
+def _foreground(figures: Sequence[Figure]) -> list[int]:
+    sizes = areas([figure.xyxy for figure in figures])
+    kinds = np.array([figure.kind for figure in figures])
+    return [
+        number
+        for number, size in enumerate(sizes)
+        for peers in [sizes[kinds == kinds[number]]]
+        if (peers > size).sum() < _FOREGROUND and size >= peers.max() / 10
+    ]
