@@ -34,7 +34,7 @@ def parse_cue(written: str) -> Cue:
 def speakers(name: str) -> list[str]:
     """`EDWARD AND WILL` is both, and so is `MR. AND MRS. BLOOM`."""
     parts = [part for part in _JOINT.split(name) if part]
-    if len(parts) < 2:
+    if len(parts) < 2 or not all(re.fullmatch(r"\w[\w .,'#-]*", part) for part in parts):
         return [name]
     parts = [one for part in parts for one in part.split(", ")]
     surname = parts[-1].split()[-1]

@@ -20,12 +20,14 @@ _TYPICAL = -2.5  # The log odds of two figures that look neither alike nor unlik
 def individual_features(evidence: Evidence, same: Matrix, chosen: Flags) -> Features:
     here = evidence.here
     likeness = _likeness(evidence, same, chosen & here, np.nanmean)
+    # Where the words name two, neither is expected to be alone or in the middle.
+    expected = np.maximum((here & ~evidence.first_person)[evidence.single].sum(0), 1)
     return {
         "here": here,
         "prominence": evidence.prominence,
-        "company": evidence.company,
-        "off centre": evidence.off_centre * here,
-        "cut off": evidence.cut_off,
+        "company": np.maximum(evidence.company - np.log(expected), 0),
+        "off centre": evidence.off_centre * here / expected,
+        "cut off": evidence.cut_off / expected,
         "first person": evidence.first_person,
         "likeness": likeness,
         **{name: values * here for name, values in evidence.descriptions.items()},
@@ -62,17 +64,21 @@ def assign(
         odds = (
             weighted(individual_features(evidence, same, chosen), weights["individual"]) + allowed
         )
-        chosen[single] = _one_each(_gains(odds)[single], evidence)
+        chosen[single] = _one_each(_gains(odds, evidence)[single], evidence)
         odds = weighted(group_features(evidence, same, chosen), weights["group"]) + allowed
-        gains = _gains(odds - 1e3 * (evidence.outsiders @ chosen))
+        gains = _gains(odds - 1e3 * (evidence.outsiders @ chosen), evidence)
         chosen[~single] = _within_count(gains, evidence)[~single]
     return chosen
 
 
-def _gains(odds: Matrix) -> Matrix:
-    """Most who are mentioned are pictured somewhere, so a first figure comes cheaper."""
+def _gains(odds: Matrix, evidence: Evidence) -> Matrix:
+    """Most who are mentioned are pictured somewhere, so a first figure comes cheaper.
+
+    That is not so of "I", who holds the camera.
+    """
     shortfall = _THRESHOLD - odds.max(1, keepdims=True)
-    return odds - _THRESHOLD + np.clip(shortfall + _FIRST_FIGURE / 4, 0, _FIRST_FIGURE)
+    discount = np.clip(shortfall + _FIRST_FIGURE / 4, 0, _FIRST_FIGURE)
+    return odds - _THRESHOLD + discount * ~(evidence.first_person & evidence.single[:, None])
 
 
 def _within_count(gains: Matrix, evidence: Evidence) -> Flags:

@@ -49,5 +49,7 @@ def same_odds(evidence: Evidence, weights: dict[str, Weights]) -> Matrix:
     odds = weighted(rival_features(evidence, looks), weights["same"])
     if (faces := evidence.sighting.looks.get(FACE)) is not None:
         shown = faces.any(1)
-        odds += _FACE_WEIGHT * (faces @ faces.T - _SAME_FACE) * np.outer(shown, shown)
+        # Where there are two faces to compare, the same clothes prove little.
+        by_face = np.minimum(odds, 0) + _FACE_WEIGHT * (faces @ faces.T - _SAME_FACE)
+        odds = np.where(np.outer(shown, shown), by_face, odds)
     return odds

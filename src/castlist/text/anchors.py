@@ -5,7 +5,8 @@ So a pronoun that the fold linked wrongly is one wrong mention, and fuses nobody
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import pairwise
 
 from castlist.cues import parse_cue, speakers
 from castlist.text.draft import NARRATOR, Draft, Note
@@ -19,6 +20,8 @@ _ARTICLE = re.compile(r"(?i)^(?:the|an?) ")
 _ANYONE = word_set("man woman boy girl lady guy kid child couple son daughter brother sister")
 _RANKS = word_set("king queen prince princess captain colonel inspector professor doctor general")
 _OFTEN = 4  # Uses that make a description such as "the Hatter" as good as a name.
+_SILENCE, _WELL_KNOWN = 3000, 5  # In code points, and in uses of a name.
+_NATION = re.compile(r"\w+(?:man|[ic]an|ese)")
 
 
 def settle_names(draft: Draft) -> None:
@@ -59,7 +62,7 @@ def settle_names(draft: Draft) -> None:
     for note in draft.turns:
         if note.sort == Sort.SPEAKER:
             anchors[note] = draft.labels[speakers_of(draft, note.segment)[0]]
-    _follow(sorted((*draft.notes, *draft.turns), key=lambda note: note.mention.head), anchors)
+    _follow(draft, anchors)
     draft.join(_abbreviated(draft, named))
 
 
@@ -87,14 +90,35 @@ def _is_anchor(note: Note, name: Name) -> bool:
     return bool(name.parts or name.title in _RANKS) and (note.single or not note.animate)
 
 
-def _follow(notes: Iterable[Note], anchors: dict[Note, int]) -> None:
+def _follow(draft: Draft, anchors: dict[Note, int]) -> None:
+    """In a long story an entity gathers strangers. After a long silence, a mention goes back only
+    to a well-known name or to the same description."""
     entities = defaultdict(list)
-    for note in notes:
+    for note in sorted((*draft.notes, *draft.turns), key=lambda note: note.mention.head):
         entities[note.entity].append(note)
-    for entity, own in entities.items():
-        owner = next((anchors[note] for note in own if note in anchors), entity)
-        for note in own:
-            note.owner = owner = anchors.get(note, owner)
+    uses = Counter(anchors.values())
+    for entity, notes in entities.items():
+        owner: int | None = None
+        described: dict[str, int] = {}
+        for number, run in enumerate(_runs(notes)):
+            if own := [anchors[note] for note in run if note in anchors]:
+                owner = own[0]
+            elif owner is None or uses[owner] < _WELL_KNOWN:
+                nouns = Counter(draft.head(n).lower() for n in run if n.sort == Sort.NOUN)
+                fresh = next(draft.unused) if number else entity
+                owner = (
+                    described.setdefault(max(nouns, key=nouns.__getitem__), fresh)
+                    if nouns
+                    else fresh
+                )
+            for note in run:
+                note.owner = owner = anchors.get(note, owner)
+
+
+def _runs(notes: list[Note]) -> Iterator[list[Note]]:
+    starts = [note.mention.start for note in notes]
+    cuts = [n for n in range(1, len(notes)) if starts[n] - starts[n - 1] > _SILENCE]
+    return (notes[start:end] for start, end in pairwise([0, *cuts, len(notes)]))
 
 
 def _label_names(draft: Draft, named: dict[Note, Name]) -> dict[str, Name]:
@@ -154,9 +178,13 @@ def _described(
     for name, notes in common.items():
         nameless = sum(note.entity not in has_name for note in notes)
         capital = draft.head(notes[0]).istitle()
-        often = len(notes) >= _OFTEN and nameless * (3 if capital else 1.5) >= len(notes)
-        if often or (capital and name.parts and name.parts[-1:] in known):
-            yield from ((note, name) for note in notes)
+        # "The Gryphon" is a name, but "the Italian" and "the dog" may have another.
+        own_name = capital and not _NATION.fullmatch("".join(name.parts))
+        often = len(notes) >= _OFTEN and (own_name or nameless * 1.5 >= len(notes))
+        if often or (own_name and name.parts and name.parts[-1:] in known):
+            for note in notes:
+                note.name = name if capital else note.name
+                yield note, name
 
 
 def _abbreviated(draft: Draft, named: dict[Note, Name]) -> Iterator[tuple[int, int]]:

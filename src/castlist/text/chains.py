@@ -7,18 +7,19 @@ from functools import cached_property
 
 import numpy as np
 
-from castlist.cast import Character, Mention, Number, Quotation
+from castlist.cast import Character, Kind, Mention, Number, Quotation
 from castlist.stages import Floats, Reading
 from castlist.text.anchors import speakers_of
 from castlist.text.draft import NARRATOR, Draft, Note
 from castlist.text.labels import CHARACTER_KINDS, NUMBERS
-from castlist.text.lexicon import SUBJECT_FORMS, Sort, word_set
+from castlist.text.lexicon import ANIMALS, SUBJECT_FORMS, Sort, word_set
 from castlist.text.names import Name
 from castlist.text.words import split_words
 
 _NEAR = 600  # Code points. The model knows membership only from stories about this long.
 _LONGEST_NAME = 48
 _LONG_STORY = 200  # Mentions. In a longer story, a passer-by is not worth a place in the cast.
+_BEASTS = ANIMALS | word_set("turtle pigeon dormouse badger otter raven swan hedgehog lamb ass ox")
 _CHORUS = word_set("all both everyone everybody crowd together gang group")
 
 
@@ -65,13 +66,12 @@ def characters(draft: Draft, everything: bool = False) -> Reading:
         spellings = _spellings(chain, draft)
         name = _name(chain, spellings, draft)
         others = {alias.casefold(): alias for alias, _ in (spellings + chain.labels).most_common()}
-        kinds = sum((note.kinds for note in chain.notes), np.zeros(1))
         found.append(
             Character(
                 key,
                 name,
                 tuple(alias for plain, alias in others.items() if plain != name.casefold()),
-                CHARACTER_KINDS[int(kinds[: len(CHARACTER_KINDS)].argmax())],
+                _kind(chain, draft),
                 chain.number,
                 members.get(key, ()),
                 chain.narrator,
@@ -106,6 +106,17 @@ def _chains(draft: Draft) -> dict[int, Chain]:
             chains[owner].quotations += 1
     chains[NARRATOR].narrator = True
     return chains
+
+
+def _kind(chain: Chain, draft: Draft) -> Kind:
+    """The model takes whoever talks for a person, but "the Mouse" is a mouse."""
+    nouns = [note.mention for note in chain.notes if note.sort == Sort.NOUN]
+    phrases = [draft.story.text[one.start : one.head[1]].lower().split() for one in nouns]
+    beasts = sum(words[0] in ("the", "a") and words[-1] in _BEASTS for words in phrases)
+    if beasts * 2 > len(nouns):
+        return "animal"
+    kinds = sum((note.kinds for note in chain.notes), np.zeros(1))
+    return CHARACTER_KINDS[int(kinds[: len(CHARACTER_KINDS)].argmax())]
 
 
 def _members(cast: dict[str, Chain]) -> dict[str, tuple[str, ...]]:
@@ -150,10 +161,11 @@ def _conjuncts(key: str, placed: Sequence[tuple[Mention, str]]) -> Iterable[str]
 
 def _spellings(chain: Chain, draft: Draft) -> Counter[str]:
     """Each name as written, without the "my dear" before it."""
+    any_parts = any(note.name and note.name.parts for note in chain.notes)
     written = Counter(
         (_tidy(draft.story.text[note.mention.start : note.mention.head[1]]), note.name)
         for note in chain.notes
-        if note.name
+        if note.name and (note.name.parts or not any_parts)
     )
     spellings: Counter[str] = Counter()
     for (phrase, name), count in written.items():
@@ -172,8 +184,9 @@ def _name(chain: Chain, spellings: Counter[str], draft: Draft) -> str:
         return chain.labels.most_common(1)[0][0]
     if spellings:
         most = max(spellings.values())
-        common = [name for name, count in spellings.items() if count * 25 >= most]
-        return max(common, key=lambda name: (_fullness(name), spellings[name]))
+        return max(
+            spellings, key=lambda name: (_fullness(name, spellings[name], most), spellings[name])
+        )
     if chain.narrator:
         return "Narrator"
     described = [note for note in chain.notes if note.sort not in SUBJECT_FORMS]
@@ -187,10 +200,12 @@ def _name(chain: Chain, spellings: Counter[str], draft: Draft) -> str:
     return _tidy(draft.story.text[first.start : end])
 
 
-def _fullness(spelling: str) -> tuple[int, bool]:
-    """A first name and a surname say most, and then a title and a surname."""
+def _fullness(spelling: str, uses: int, most: int) -> int:
+    """A first name and a surname say most, unless they are a rare slip. Then comes a title."""
     name = Name.parse(word.text for word in split_words(spelling))
-    return min(len(name.parts), 2), bool(name.title) == (len(name.parts) < 2)
+    if len(name.parts) > 1 and (uses > 2 or uses * 20 >= most):
+        return 3
+    return bool(name.parts) + bool(name.title and name.parts and uses * 2 >= most)
 
 
 def _tidy(words: str) -> str:

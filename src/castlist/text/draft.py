@@ -2,9 +2,10 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -95,6 +96,11 @@ class Draft:
         """Where each begins, if the story says."""
         opening = zip(self.story.starts, self.story.segments, strict=True)
         return [start for start, segment in opening if segment.opens_paragraph]
+
+    @cached_property
+    def unused(self) -> Iterator[int]:
+        """Owners that no entity of the fold has."""
+        return count(1 + max((note.entity for note in (*self.notes, *self.turns)), default=0))
 
     def between(self, start: int, end: int) -> Sequence[Note]:
         return self.notes[bisect_left(self._starts, start) : bisect_left(self._starts, end)]

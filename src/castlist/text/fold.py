@@ -22,7 +22,9 @@ from castlist.text.windows import CONTEXT
 from castlist.text.words import Word
 
 _SHE = {Sort.HE: -1, Sort.SHE: 1}
-_SAME_NAME = 10  # Added to the logit of an entity that has the very name.
+# Added to the logit of an entity that has the very name, and of a new entity for a noun phrase:
+# on texts that it was not trained on, the linker links too readily.
+_SAME_NAME, _NEW_NOUN = 10, 1.25
 _SPEAKING = (Sort.ME, Sort.YOU, Sort.WE)
 
 
@@ -184,6 +186,7 @@ class _Linking:
         narrated = not self.passage.voices[found.phrase.head]
         if narrated and state.narrator is not None and (name or found.sort in _SHE):
             barred = [*barred, state.narrator]
+        scores[0] += _NEW_NOUN * (found.sort == Sort.NOUN)
         if name and name.parts:
             scores[1:] += [_SAME_NAME * (name in state.names[entity]) for entity in known.entities]
         she = name.she if name else _SHE.get(found.sort, 0)

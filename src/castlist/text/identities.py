@@ -25,6 +25,8 @@ _ONE_AND_THE_SAME = re.compile(
 _DOUBT = re.compile(
     r"(?i)\b(?:if|whether|suppose|perhaps|not|never|thought|wish|dream\w*)\b|n['’]t"
 )
+_IT_WAS = re.compile(r"(?i)[.!?:]\s+it was (?:just |only )?\Z")
+_SOMEONE = re.compile(r"(?i)some ?(?:one|body)")
 _NAME_ENDS = re.compile(r"(?!['’]s)")
 
 
@@ -66,7 +68,18 @@ def join_stated(draft: Draft) -> None:
         for name in _introductions(draft)
         if name.speech and name.speech.owners and name.speech.owners[0] > NARRATOR
     ]
-    draft.join(pairs)
+    draft.join([*pairs, *_revealed(draft)])
+
+
+def _revealed(draft: Draft) -> Iterator[tuple[int, int]]:
+    """Someone knocked, and it was Ida."""
+    for note in draft.notes:
+        if note.name and _IT_WAS.search(draft.before(note)) and _NAME_ENDS.match(draft.after(note)):
+            for other in draft.between(note.mention.start - 120, note.mention.start):
+                words = draft.story.text[other.mention.start : other.mention.end]
+                if other.owner > NARRATOR and _SOMEONE.fullmatch(words):
+                    yield other.owner, note.owner
+                    break
 
 
 def _introductions(draft: Draft) -> Iterator[Note]:

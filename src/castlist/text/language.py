@@ -1,33 +1,43 @@
 """Whether the text model can read a text at all."""
 
-import math
 import re
+from collections import Counter
 
 from castlist.errors import InputError
 from castlist.story import Story
+from castlist.text.lexicon import word_set
 from castlist.text.windows import Vocabulary
 
-_WORD = re.compile(r"[^\W\d_]{3,}|[\u3040-\ud7af]+")
+_WORD = re.compile(r"[\u3040-\ud7af]{1,2}|(?<![\w'’])[^\W\d_]{2,}")
+_SHORT = word_set(
+    "am an as at be by do go he hi if in is it me mr ms my no of oh ok on or so to up us we ah um"
+)
 _SAMPLES, _SAMPLE = 20, 1000
-# The share of words that the encoder knows whole, in English and in other languages.
-_ENGLISH, _OTHER = 0.9, 0.4
-_SURE = 6  # In log odds. A few rare words must not turn a short story away.
+# The log odds of English that a word adds, by how well the encoder's vocabulary knows it.
+_COMMON, _KNOWN, _UNKNOWN = 1.9, -0.5, -2.0
+_COMMON_WORDS = 5000
+_REPEATS = 2  # One odd word, however often it comes, is no language.
+_SURE = 6  # A few rare words must not turn a short story away.
 
 
 def require_english(story: Story, vocabulary: Vocabulary) -> None:
     text = story.text
     stride = max(len(text) // _SAMPLES, _SAMPLE)
-    sample = "\n".join(text[start : start + _SAMPLE] for start in range(0, len(text), stride))
+    sample = "".join(text[start : start + _SAMPLE] for start in range(0, len(text), stride))
     in_capitals = sum(map(str.isupper, sample)) > sum(map(str.islower, sample))
-    odds = 0.0
-    for word in _WORD.findall(sample):
-        if word.istitle() or (word.isupper() and not in_capitals):
-            continue  # Names are of any language.
-        if word.isascii() and vocabulary.knows(word):
-            odds += math.log(_ENGLISH / _OTHER)
-        else:
-            unspaced = len(word) / 2 if word[0] >= "\u3040" else 1
-            odds += unspaced * math.log((1 - _ENGLISH) / (1 - _OTHER))
-    if odds < -_SURE:
+    words = [  # Names are of any language.
+        word.lower()
+        for word in _WORD.findall(sample)
+        if not word.istitle() and (in_capitals or not word.isupper())
+    ]
+    odds = [_odds(word, vocabulary) * min(count, _REPEATS) for word, count in Counter(words).items()]
+    if sum(odds) < -_SURE:
         cause = "the text is not in English, and castlist finds characters in English only"
         raise InputError(story.source, cause, "Give a translation, or the pictures alone")
+
+
+def _odds(word: str, vocabulary: Vocabulary) -> float:
+    if len(word) <= 2:
+        return _COMMON / 2 if word in _SHORT else _UNKNOWN
+    rank = vocabulary.rank(word)
+    return _UNKNOWN if rank is None else _COMMON if rank < _COMMON_WORDS else _KNOWN

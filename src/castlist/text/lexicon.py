@@ -40,17 +40,23 @@ SUBJECT_FORMS = {sort: words.split()[0] for sort, words in _FORMS.items()}
 PLACEHOLDERS = {"[male]": Sort.MALE_PLACEHOLDER, "[female]": Sort.FEMALE_PLACEHOLDER}
 
 MALE_TITLES = word_set(
-    "mr mister sir lord master uncle king prince monsieur herr signor brother father grandpa"
+    "mr mister sir lord master uncle king prince monsieur herr signor brother father grandpa papa"
 )
 FEMALE_TITLES = word_set(
     "mrs miss ms lady madam madame mme mlle mademoiselle frau signora aunt queen princess sister "
-    "mother grandma"
+    "mother grandma mama mamma auntie granny"
 )
 TITLES = (
     MALE_TITLES
     | FEMALE_TITLES
     | word_set("dr doctor prof professor capt captain col colonel gen general lt lieutenant")
     | word_set("sgt sergeant rev inspector detective officer agent superintendent constable major")
+)
+
+ANIMALS = word_set(
+    "dog cat horse bird rabbit fox wolf bear lion mouse rat mole toad cow sheep pig goat hen pony "
+    "colt mare whale fish crow hare tortoise frog owl monkey donkey duck goose tiger elephant deer "
+    "squirrel puppy kitten snake eagle ant spider parrot stork"
 )
 
 DETERMINERS = word_set("a an the this that these those my your his her its our their 's")

@@ -13,6 +13,8 @@ from castlist.text.passage import Passage, Phrase
 from castlist.text.windows import Token
 from castlist.text.words import Word
 
+_LEAST = -0.5  # The logit above which a word heads a mention.
+
 
 @dataclass(frozen=True)
 class Found:
@@ -42,7 +44,7 @@ def find_mentions(
     """The mentions of characters, or those `given` by their head, and a phrase for each turn."""
     turns = {phrase.head: phrase for phrase in passage.turn_phrases}
     for offset, scores in model.encode(passage, before):
-        for row, is_head in enumerate(scores.flags[:, flag] > 0):
+        for row, is_head in enumerate(scores.flags[:, flag] > _LEAST):
             head = offset + row
             sort = sort_of(passage.lowered[head])
             if head in turns:

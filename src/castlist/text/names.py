@@ -9,7 +9,7 @@ from nicknames import NickNamer
 
 from castlist.text.lexicon import DETERMINERS, FEMALE_TITLES, MALE_TITLES, TITLES, word_set
 
-_EPITHETS = word_set("little old young poor dear big baby good lil ol")
+_EPITHETS = word_set("little old young poor dear big baby good lil ol oh")
 _SPELLINGS = {
     short: title
     for title, forms in {
@@ -46,7 +46,7 @@ class Name(NamedTuple):
                 title, parts = _SPELLINGS.get(plain, plain), []
             elif word.lower() in DETERMINERS or (cased and word.islower()):
                 title, parts = "", []
-            elif plain and (plain not in _EPITHETS or last):
+            elif plain and (last or (plain not in _EPITHETS and (word, place) != ("O", 1))):
                 parts.append(plain)
         return cls(title, tuple(parts))
 

@@ -8,7 +8,6 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count
 
 from castlist.text.clues import Clues, find_clues
 from castlist.text.draft import NARRATOR, Draft, Note
@@ -72,8 +71,7 @@ class _Judge:
     def __init__(self, draft: Draft) -> None:
         self._draft, self._genders = draft, draft.genders()
         self._guesses = {note.mention.start: note.owner for note in draft.turns}
-        self._unused = count(1 + max((n.entity for n in (*draft.notes, *draft.turns)), default=0))
-        self._strangers: dict[str, int] = defaultdict(lambda: next(self._unused))
+        self._strangers: dict[str, int] = defaultdict(lambda: next(draft.unused))
 
     def odds(self, clues: Clues) -> _Odds:
         speech, tag = clues.speech, clues.tag

@@ -47,8 +47,9 @@ class Vocabulary:
         )
         self._token = lru_cache(maxsize=1 << 16)(self._read_word)
 
-    def knows(self, word: str) -> bool:
-        return self._tokenizer.token_to_id(word.lower()) is not None
+    def rank(self, word: str) -> int | None:
+        """Whole words are numbered from the commonest."""
+        return self._tokenizer.token_to_id(word)
 
     def tokens(self, passage: Passage) -> list[Token]:
         return [

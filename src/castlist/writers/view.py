@@ -111,8 +111,8 @@ def _panels(cast: Cast, ranks: dict[str, int], pictures: Pictures) -> Iterator[t
         rank = ranks[character.id]
         for mention in character.mentions:
             marks[cast.segment_of(mention)].append(_Mark(mention.start, mention.end, rank, "mark"))
-        for segment in character.speaks:
-            speakers[segment].append(rank)
+        for number in character.speaks:
+            speakers[number].append(rank)
         for appearance in character.appearances:
             boxes[appearance.segment][appearance.xyxy].append(rank)
     for quotation in cast.quotations:

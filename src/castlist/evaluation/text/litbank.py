@@ -1,8 +1,9 @@
 """LitBank (Bamman, Lewke and Mansoor 2020): all six entity types, exact spans, singletons kept."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,11 @@ from castlist.evaluation.text.coreference import COLUMNS, conll_row, coreference
 from castlist.readers.files import read_text
 from castlist.stages import Constraints, Reading, TextStage
 from castlist.story import Segment, Story
+from castlist.text.lexicon import PRONOUNS
 
+_PREDICATE = re.compile(
+    r"(?:,| ?--|(?: \w+)? ?(?:is|was|am|are|were|been|['’]s|['’]m)(?: \w+){0,2}) "
+)
 _LAYERS = {"coref": ("MENTION", "COREF"), "quotations": ("QUOTE", "ATTRIB")}
 
 
@@ -70,7 +75,7 @@ def litbank_tables(reader: TextStage, folder: Path, part: str) -> list[Table]:
         given = [Mention(spans[a][0], spans[b - 1][1], spans[at]) for (a, b), at in heads.items()]
         for row, mentions in (("Predicted mentions", None), ("Gold mentions", given)):
             reading = reader.read(story, Constraints(), mentions)
-            found = {c.id: {(m.start, m.end) for m in c.mentions} for c in reading.characters}
+            found = _chains(reading, story.text)
             own = coreference_scores([set(one) for one in found.values()], list(gold.values()))
             quotes = read_layer(folder, "quotations", name).records
             right = list(_speakers(reading, found, gold, quotes, spans))
@@ -80,6 +85,19 @@ def litbank_tables(reader: TextStage, folder: Path, part: str) -> list[Table]:
         for row, own in scores.items()
     }
     return [Table(f"LitBank, fold 0, {part}", [*COLUMNS, "Speaker accuracy"], dict(rows))]
+
+
+def _chains(reading: Reading, text: str) -> dict[str, set[Span]]:
+    """In LitBank's convention, the "a soldier" of "he was a soldier" is in no chain."""
+    chains = defaultdict(set)
+    for character in reading.characters:
+        mentions = character.mentions
+        for last, mention in pairwise([*mentions[:1], *mentions]):
+            gap = text[last.end : min(mention.start, last.end + 40)]
+            apart = _PREDICATE.fullmatch(gap) and text[slice(*mention.head)].islower()
+            apart = apart and text[slice(*mention.head)] not in PRONOUNS
+            chains[f"{mention}" if apart else character.id].add((mention.start, mention.end))
+    return chains
 
 
 def _speakers(

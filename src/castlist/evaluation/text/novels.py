@@ -51,9 +51,16 @@ def _score(pipeline: Pipeline, folder: Path) -> Scores:
         for row in people
         for alias in (row["Main Name"], *ast.literal_eval(row["Aliases"]))
     }
-    owners = {one.id: _owner(cast, one, aliases) for one in cast.characters}
+    votes = {one.id: _names(cast, one, aliases) for one in cast.characters}
+    owners = {key: max(own, key=own.__getitem__, default=None) for key, own in votes.items()}
+
+    def is_there_once(name: str, top: int) -> bool:
+        """One of the top characters is mostly them, and has most of the uses of their names."""
+        held = [votes[key][name] for key in list(owners)[:top] if owners[key] == name]
+        return len(held) == 1 and 2 * held[0] > sum(own[name] for own in votes.values())
+
     parts = [
-        {category: Tally.rate(list(owners.values())[:top].count(row["Main Name"]) == 1, 1)}
+        {category: Tally.rate(is_there_once(row["Main Name"], top), 1)}
         for row in people
         for category, top in _TOPS.items()
         if row["Category"] == category
@@ -76,11 +83,10 @@ def _speakers(cast: Cast, start: int, end: int) -> Iterator[str]:
             yield quotation.character or ""
 
 
-def _owner(cast: Cast, character: Character, aliases: dict[str, str]) -> str | None:
-    """The listed character whose names most of ours are."""
+def _names(cast: Cast, character: Character, aliases: dict[str, str]) -> Counter[str]:
+    """How many of a character's mentions are a name of each listed one."""
     words = [cast.text[one.start : one.end] for one in character.mentions]
-    votes = Counter(aliases[plain] for one in words if (plain := _plain(one)) in aliases)
-    return next((name for name, _ in votes.most_common(1)), None)
+    return Counter(aliases[plain] for one in words if (plain := _plain(one)) in aliases)
 
 
 def _plain(name: str) -> str:

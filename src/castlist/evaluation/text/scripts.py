@@ -117,7 +117,8 @@ def _heads(cast: Cast, text: str, cues: list[Span]) -> Iterator[tuple[int, str]]
         start = starts[max(bisect_right(starts, place) - 1, 0)]
         return places[start] + place - start
 
-    for character in cast.characters:
+    individuals = (c for c in cast.characters if c.number == "single" and c.kind != "vehicle")
+    for character in individuals:  # The corpus labels no others.
         yield from ((raw(mention.head[0]), character.id) for mention in character.mentions)
         for segment in character.speaks:
             if last := bisect_right(

@@ -6,17 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from castlist.text.labels import KINDS
-from castlist.text.lexicon import PLACEHOLDERS, TITLES, Sort, sort_of, word_set
+from castlist.text.lexicon import ANIMALS, PLACEHOLDERS, TITLES, Sort, sort_of, word_set
 from castlist.text.passage import Passage, Phrase
 from castlist.training.text.example import Example, Label
 
 _GENDERS = {"[male]": Sort.HE, "[female]": Sort.SHE}
 _TITLE = {Sort.HE: ["Mr", "."], Sort.SHE: ["Mrs", "."]}
-ANIMALS = word_set(
-    "dog cat horse bird rabbit fox wolf bear lion mouse rat mole toad cow sheep pig goat hen pony "
-    "colt mare whale fish crow hare tortoise frog owl monkey donkey duck goose tiger elephant deer "
-    "squirrel puppy kitten snake eagle ant spider parrot stork"
-)
 _ANYONE = word_set("[male] [female] man woman boy girl guy lady kid")
 _NOT_OWNED = word_set(
     "to a an the and in on at for with up out that as so but some from how off when about by if"

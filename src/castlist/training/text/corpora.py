@@ -16,10 +16,17 @@ from castlist.evaluation.text.litbank import Layer, documents, read_layer
 from castlist.evaluation.text.pronouns import gap_rows
 from castlist.evaluation.vist_character import read_references
 from castlist.text.labels import KINDS, NUMBERS
-from castlist.text.lexicon import DETERMINERS, PLACEHOLDERS, PRONOUNS, Sort, sort_of, word_set
+from castlist.text.lexicon import (
+    ANIMALS,
+    DETERMINERS,
+    PLACEHOLDERS,
+    PRONOUNS,
+    Sort,
+    sort_of,
+    word_set,
+)
 from castlist.text.passage import Passage, Phrase, Turn
 from castlist.text.words import covering, split_words
-from castlist.training.text.augment import ANIMALS
 from castlist.training.text.example import UNKNOWN, Example, Label
 
 _LITBANK_KINDS = {"PER": 0, "VEH": 2, "FAC": 3, "LOC": 4, "GPE": 5, "ORG": 6}

@@ -7,9 +7,9 @@ subject of its gender, that a name keeps its bearer, and that a speech tag says 
 import random
 from dataclasses import dataclass, field
 
-from castlist.text.lexicon import Sort
+from castlist.text.lexicon import ANIMALS, Sort
 from castlist.text.passage import Passage, Phrase, Turn
-from castlist.training.text.augment import ANIMALS, Names
+from castlist.training.text.augment import Names
 from castlist.training.text.example import UNKNOWN, Example, Label
 
 
