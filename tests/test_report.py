@@ -1,0 +1,158 @@
+"""The report, in headless Chromium."""
+
+import base64
+import io
+import os
+import re
+import shutil
+from dataclasses import replace
+
+import pytest
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+import castlist
+from castlist import Segment, Story
+from helpers import ASTRONAUT, EXAMPLE, labelled
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    if not path and not os.environ.get("CI"):
+        pytest.skip("put chromium or google-chrome on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    page, trouble = browser.new_page(offline=True), []
+    page.on("request", lambda r: r.url.startswith(("file:", "data:")) or trouble.append(r.url))
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("console", lambda message: trouble.append(message.text))
+
+    def opened(cast, story):
+        castlist.save_report(cast, story, tmp_path / "report.html")
+        page.goto((tmp_path / "report.html").as_uri())
+        return page
+
+    yield opened
+    page.close()
+    assert trouble == []
+
+
+def lit(page):
+    return page.locator("mark.lit").all_text_contents(), page.locator(".box.lit").count()
+
+
+def test_pointing_anywhere_lights_a_character_everywhere(show, launch_day):
+    page, nora = show(launch_day, EXAMPLE), launch_day.characters[0]
+    words = [launch_day.text[one.start : one.end] for one in nora.mentions]
+    for selector in ("button", ".box", "mark"):
+        page.locator(f'{selector}[data-ranks="1"]').first.hover()
+        assert lit(page) == (words, 2)
+        assert page.locator("button.lit .name").inner_text() == "Nora"
+        page.locator("h1").hover()
+        assert lit(page) == ([], 0)
+
+
+def test_the_keyboard_holds_and_lets_go(show, launch_day):
+    page = show(launch_day, EXAMPLE)
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    page.locator('button[data-ranks="2"]').hover()
+    assert page.locator("button.lit[aria-pressed=true] .name").inner_text() == "Nora"
+    page.keyboard.press("Escape")
+    assert lit(page) == ([], 0)
+
+
+def test_a_number_goes_with_every_colour(show, launch_day):
+    page = show(launch_day, EXAMPLE)
+    marks = page.locator("mark").evaluate_all(
+        "all => all.map(one => [one.dataset.ranks, getComputedStyle(one, '::after').content])"
+    )
+    assert marks
+    assert all(f'"{rank}"' == printed for rank, printed in marks)
+    boxes = page.locator(".box").all()
+    assert [box.inner_text() for box in boxes] == [box.get_attribute("data-ranks") for box in boxes]
+    assert page.get_by_role("img", name="of 5 stars").count() == len(launch_day.characters)
+
+
+@pytest.mark.parametrize("width", [380, 1400])
+def test_a_box_lies_where_the_cast_says(show, launch_day, width):
+    page = show(launch_day, EXAMPLE)
+    page.set_viewport_size({"width": width, "height": 900})
+    box, picture = (page.locator(f"figure {part}").first.bounding_box() for part in (".box", "img"))
+    scale = launch_day.segments[0].size[0] / picture["width"]
+    left, top = (box["x"] - picture["x"]) * scale, (box["y"] - picture["y"]) * scale
+    drawn = left, top, left + box["width"] * scale, top + box["height"] * scale
+    assert drawn == pytest.approx(launch_day.characters[0].appearances[0].xyxy, abs=2)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+
+
+def test_markup_in_a_story_stays_text(show):
+    markup = "<script>console.log(1)</script><img src=x>&amp;{{ 7 * 7 }}"
+    story = Story([Segment(f"😀 Tom {markup} waved.", speaker=markup)], source="<b>name.txt")
+    page = show(castlist.analyze(story), story)
+    assert page.locator(".words").text_content() == story.text
+    assert page.locator("h1").inner_text() == "<b>name"
+    assert page.locator(".speaker").text_content() == markup
+    assert any(name.startswith("<script>") for name in page.locator(".name").all_text_contents())
+    assert (page.locator("script").count(), page.locator("img").count()) == (1, 0)
+
+
+def test_mentions_that_cross_lose_no_text(show):
+    cast = labelled("{A one two} three {B four}")
+    crossing = replace(cast.characters[1], mentions=(castlist.Mention(4, 13, (8, 13)),))
+    page = show(
+        replace(cast, characters=(cast.characters[0], crossing)), Story.from_text(cast.text)
+    )
+    assert page.locator(".words").text_content() == "one two three four"
+
+
+def test_a_photos_metadata_stays_out_of_the_report(tmp_path):
+    exif = Image.Exif()
+    exif[315] = "Secret Photographer"
+    Image.open(ASTRONAUT).save(
+        photo := tmp_path / "a.jpg", exif=exif, comment="Secret", xmp=b"Secret"
+    )
+    castlist.save_report(castlist.analyze(photo), photo, tmp_path / "a.html")
+    page = (tmp_path / "a.html").read_text("utf-8")
+    embedded = [base64.b64decode(one) for one in re.findall(r'base64,([^"]+)', page)]
+    assert [Image.open(io.BytesIO(one)).size for one in embedded] == [(512, 512), (112, 112)]
+    assert not any(b"Secret" in one for one in embedded)
+    assert str(tmp_path) not in page
+
+
+def test_a_long_story_has_charts_and_a_search(show):
+    chapters = [
+        'Ida Marsh came in. "Where is Ben?" she asked.',
+        '"Here," said Ben. Ida saw Ben and\nsmiled.',
+        "Ben slept. <script>",
+    ]
+    story = Story.from_text("".join(f"Chapter {n}\n\n{t}\n\n" for n, t in enumerate(chapters, 1)))
+    cast = castlist.analyze(story)
+    page = show(cast, story)
+    assert page.locator("h3").all_text_contents() == ["Chapter 1", "Chapter 2", "Chapter 3"]
+    ben = page.locator(".presence g", has_text="Ben")
+    ways = ben.locator("rect").evaluate_all("all => all.map(one => one.getAttribute('class'))")
+    assert (ways[:3], ben.locator(".lines").text_content()) == (
+        ["mentioned", "speaking", "present"],
+        "1",
+    )
+    assert "1 of 3 scenes" in page.locator(".network line title").text_content()
+    page.locator(".network g", has_text="Ben").locator("text").first.hover()
+    assert lit(page) == (["Ben"] * 4, 0)
+
+    current = "[...CSS.highlights.get('current')].map(String)"
+    page.fill("#search", "ben and smiled")
+    assert (page.inner_text("#found"), page.evaluate(current)) == ("1 of 1", ["Ben and\nsmiled"])
+    page.fill("#search", "Ben")
+    page.keyboard.press("Enter")
+    assert (page.inner_text("#found"), page.evaluate(current)) == ("2 of 4", ["Ben"])
+    page.fill("#search", "(zebra")
+    assert page.inner_text("#found") == "not found"
