@@ -96,7 +96,7 @@ def test_a_box_lies_where_the_cast_says(show, launch_day, width):
 
 def test_markup_in_a_story_stays_text(show):
     markup = "<script>console.log(1)</script><img src=x>&amp;{{ 7 * 7 }}"
-    story = Story([Segment(f"😀 Tom {markup} waved.", speaker=markup)], source="<b>name.txt")
+    story = Story([Segment(f"😀 Tom {markup} waved and then went home.", speaker=markup)], source="<b>name.txt")
     page = show(castlist.analyze(story), story)
     assert page.locator(".words").text_content() == story.text
     assert page.locator("h1").inner_text() == "<b>name"
