@@ -4,9 +4,10 @@ FULL := .venv-full/bin
 
 .PHONY: demo test check
 
-# Analyse the example story.
+# Analyse the example photo story, and solve the example mystery.
 demo: .venv/ready
 	$(LIGHT)/castlist analyze examples/launch-day --out out
+	$(LIGHT)/castlist whodunit examples/last-ferry.fountain --out out
 
 # Every test that needs no PyTorch.
 test: .venv/tests-ready
@@ -31,5 +32,5 @@ check: .venv-full/ready
 
 .venv-full/ready: pyproject.toml
 	$(PYTHON) -m venv .venv-full
-	$(FULL)/pip install --quiet --editable ".[paper,train,test,lint]"
+	$(FULL)/pip install --quiet --editable ".[paper,recipes,test,lint]"
 	touch $@

@@ -17,7 +17,7 @@ from castlist.vision.stage import FigureFinder
 
 @lru_cache(maxsize=2)
 def build_pipeline(settings: Settings) -> Pipeline:
-    with _needing_the_paper_extra():
+    with needing_extra("paper"):
         return Pipeline(
             _text(settings), _vision(settings), _grounding(settings), _ranking(settings)
         )
@@ -61,9 +61,9 @@ def _ranking(settings: Settings) -> RankingStage:
 
 
 @contextmanager
-def _needing_the_paper_extra() -> Iterator[None]:
+def needing_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        remedy = 'Install the extra, as in `pip install ".[paper]"`'
+        remedy = f'Install the extra, as in `pip install ".[{extra}]"`'
         raise ModelError(error.name, "these settings need this package", remedy) from error

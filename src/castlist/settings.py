@@ -1,6 +1,7 @@
-"""Which method runs each stage, and on what."""
+"""The choices that the command line and Python share."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, get_args, get_origin, get_type_hints
 
 from castlist.errors import InputError
@@ -43,3 +44,30 @@ class Settings:
 
     def stage(self, name: str) -> str:
         return str(getattr(self, name) or self.method)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Training:
+    """What a system that finds a culprit learns from. All but `label` are the published ones'."""
+
+    label: str = "killer_gold"
+    glove: Path | None = None
+    features: Path | None = None
+    frame_model: str = "timm/inception_v4.tf_in1k"
+    epochs: int = 12
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trial:
+    """Which of those systems are scored, and how."""
+
+    system: list[str] | None = None
+    model: Path | None = None
+    seeds: int = 3
+    held_out: Path | None = None
+    robustness: bool = False
+    plots: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.seeds < 1:
+            raise InputError("seeds", f"{self.seeds} is too few", "Use 1 or more")

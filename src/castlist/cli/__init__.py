@@ -6,18 +6,20 @@ import sys
 
 import typer
 
-from castlist.cli import analyze, evaluate, models
+from castlist.cli import analyze, evaluate, models, train, whodunit
 from castlist.cli.printing import complain
 from castlist.errors import CastlistError
 
 app = typer.Typer(
-    help="Who is in this story, where do they appear, and who matters?",
+    help="Who is in this story, where do they appear, who matters, and who did it?",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
 app.command()(analyze.analyze)
+app.command()(whodunit.whodunit)
+app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.add_typer(models.app, name="models")
 

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from castlist.cli.options import with_settings
+from castlist.cli.options import FormatOption, with_settings
 from castlist.cli.printing import complain, print_cast
 from castlist.errors import InputError
-from castlist.settings import Format, Settings
+from castlist.settings import Settings
 
 
 @with_settings
@@ -26,9 +26,7 @@ def analyze(
         Option(help="Write NAME.cast.json and NAME.html for each input to this folder."),
     ] = None,
     report: Annotated[bool, Option(help="Write the HTML report.")] = True,
-    format: Annotated[
-        Format | None, Option(help="The layout of a text document. By default it is recognised.")
-    ] = None,
+    format: FormatOption = None,
     story: Annotated[str | None, Option(help="VIST file: the id of the story to read.")] = None,
     images: Annotated[Path | None, Option(help="VIST file: the folder of its photos.")] = None,
 ) -> None:

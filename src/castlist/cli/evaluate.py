@@ -8,7 +8,7 @@ from typing import Annotated, Literal, TypeVar
 from typer import Argument, Option
 
 from castlist.cli.options import with_settings
-from castlist.settings import Settings
+from castlist.settings import Settings, Training, Trial
 
 T = TypeVar("T")
 
@@ -24,6 +24,8 @@ class Gold(StrEnum):
 @with_settings
 def evaluate(
     settings: Settings,
+    training: Training,
+    trial: Trial,
     labels: Annotated[
         Path, Argument(help="A file in the VIST-Character layout, or the folder of a corpus.")
     ],
@@ -55,7 +57,8 @@ def evaluate(
 ) -> None:
     """Score a method on labelled stories. For photo stories, print Liu and Keller's tables."""
     from castlist.evaluation.tables import as_json, as_markdown
-    from castlist.experiment import Experiment
+    from castlist.experiments import crimes
+    from castlist.experiments.casts import Experiment
 
     experiment = Experiment(
         settings,
@@ -70,7 +73,12 @@ def evaluate(
         part,
         _progress,
     )
-    notes, tables = experiment.agreement(second, worst) if second else experiment.run(worst)
+    if not crimes.is_crime_corpus(labels):
+        notes, tables = experiment.agreement(second, worst) if second else experiment.run(worst)
+    elif second:
+        notes, tables = crimes.agreement(labels, second, training)
+    else:
+        notes, tables = crimes.evaluate(labels, training, trial, _progress)
     print((as_json if json else as_markdown)(notes, tables))
 
 

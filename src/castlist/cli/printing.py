@@ -2,9 +2,13 @@
 
 import re
 import sys
+from collections.abc import Mapping
+from textwrap import shorten
 
 from castlist.cast import Cast
 from castlist.errors import CastlistError
+from castlist.story import Segment
+from castlist.verdict import Verdict
 
 _SHOWN = 30
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # A story must not steer the terminal.
@@ -46,6 +50,20 @@ def print_cast(title: str, cast: Cast) -> None:
     console.print(table)
     if len(cast.characters) > _SHOWN:
         console.print(f"{len(cast.characters) - _SHOWN} more are in the cast file.")
+
+
+def print_verdict(title: str, verdict: Verdict, segments: Mapping[int, Segment]) -> None:
+    suspects = [one for one in verdict.suspects[:5] if one.p >= 0.01]
+    if verdict.p_nobody > 0.5:
+        print(f"{_plain(title)}: nobody did it. There seems to be no crime.")
+    else:
+        print(f"{_plain(title)}: {'the suspects are' if suspects else 'no suspect has been met.'}")
+        for suspect in suspects:
+            print(f"{suspect.p:5.0%}  {_plain(suspect.name)}")
+            for number in suspect.evidence if suspect is suspects[0] else ():
+                if number in segments:
+                    print(f"         {number}: {shorten(_plain(segments[number].text), 80)}")
+    print(f"Someone not met: {verdict.p_unknown:.0%}. No crime: {verdict.p_nobody:.0%}.")
 
 
 def _plain(text: str) -> str:

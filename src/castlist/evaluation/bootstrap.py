@@ -50,3 +50,7 @@ def _estimate(values: Matrix) -> Estimate | None:
         return None
     ends = np.nanpercentile(values[1:], [2.5, 97.5])
     return Estimate(*(round(float(one), 2) for one in (values[0], *ends)))
+
+
+def intervals_note(unit: str) -> str:
+    return f"In brackets: 95% intervals from {DRAWS:,} bootstrap draws by {unit}."

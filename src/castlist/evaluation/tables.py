@@ -27,6 +27,9 @@ class Table:
         return "–" if cell is None else f"{cell:,}"
 
 
+Outcome = tuple[list[str], list[Table]]  # Notes on the method, and the figures.
+
+
 def as_markdown(notes: Sequence[str], tables: Sequence[Table]) -> str:
     return "\n\n".join([" ".join(notes), *(table.markdown() for table in tables)])
 

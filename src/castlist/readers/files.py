@@ -68,7 +68,10 @@ def decoded(data: bytes, path: Path) -> str:
 
 
 def read_json(path: Path) -> object:
-    text = read_text(path)
+    return parse_json(read_text(path), path)
+
+
+def parse_json(text: str, path: Path) -> object:
     if not text.strip():
         raise InputError(path, "the file is empty", "Put a story in it")
     try:

@@ -45,18 +45,23 @@ class _StoryFile(BaseModel):
 
 
 def read_story_file(path: Path, data: object) -> Story:
-    segments = [
-        Segment(
-            segment.text or "",
-            _image(segment.image or "", path.parent),
-            segment.speaker if (segment.speaker or "").strip() else None,
-            segment.time,
-            segment.scene,
-            segment.voice,
-        )
-        for segment in checked(_StoryFile, data, path, f"A story looks like {EXAMPLE}").segments
-    ]
-    return Story(segments, source=str(path), folder=path.parent)
+    written = checked(_StoryFile, data, path, f"A story looks like {EXAMPLE}").segments
+    return Story([_segment(one, path) for one in written], source=str(path), folder=path.parent)
+
+
+def read_segment(path: Path, data: object) -> Segment:
+    return _segment(checked(_Segment, data, path, 'Write {"text": "Hi.", "speaker": "Tom"}'), path)
+
+
+def _segment(written: _Segment, path: Path) -> Segment:
+    return Segment(
+        written.text or "",
+        _image(written.image or "", path.parent),
+        written.speaker if (written.speaker or "").strip() else None,
+        written.time,
+        written.scene,
+        written.voice,
+    )
 
 
 def _image(written: str, folder: Path) -> str | None:

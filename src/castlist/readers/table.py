@@ -5,7 +5,9 @@ import re
 from io import StringIO
 from pathlib import Path
 
+from castlist.cases import whole_episodes
 from castlist.errors import InputError
+from castlist.readers.csi import episode_files, read_cases
 from castlist.readers.files import MAX_BYTES, read_text
 from castlist.readers.times import CLOCK, seconds
 from castlist.story import Segment, Story
@@ -25,7 +27,10 @@ csv.field_size_limit(MAX_BYTES)
 
 
 def read(path: Path) -> Story:
-    """A row a segment."""
+    """A row a segment, but for an episode of the CSI corpus, which has a row a word."""
+    if episode_files(path):
+        [episode] = whole_episodes(read_cases(path, label=None))
+        return Story([sentence.segment for sentence in episode.sentences], source=str(path))
     text = read_text(path)
     delimiter, skipped, header = _header(text, path)
     names = [_plain(cell) for cell in header]

@@ -65,6 +65,15 @@ def elements(lines: Sequence[str], headings: Collection[str] = ()) -> Iterator[E
         begun = begun or bool(speech)
 
 
+def split_label(line: str) -> tuple[str | None, str]:
+    """Of a line that stands alone, where one word in lower case is a label too."""
+    speech = _SPEECH.fullmatch(line)
+    is_word = speech and speech["label"].isalpha() and speech["label"].lower() not in _NOT_SPEAKERS
+    if speech and (is_word or _labels([line])):
+        return speech["label"], speech["words"]
+    return None, line
+
+
 def _is_direction(line: str) -> bool:
     return line[:1] + line[-1:] in ("()", "[]")
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 SHIPPED = Path(__file__).parents[1] / "models"
+DETECTIVE = SHIPPED / "detective.safetensors"
 DETECTOR_RANGES = SHIPPED / "detector-ranges.json"
 
 Int8 = Literal["convolutions", "dynamic", "blocks"]

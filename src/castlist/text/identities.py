@@ -27,6 +27,7 @@ _DOUBT = re.compile(
 )
 _IT_WAS = re.compile(r"(?i)[.!?:]\s+it was (?:just |only )?\Z")
 _SOMEONE = re.compile(r"(?i)some ?(?:one|body)")
+_QUESTION = re.compile(r"[^.!?]{0,200}\?")
 _NAME_ENDS = re.compile(r"(?!['’]s)")
 
 
@@ -91,18 +92,18 @@ def _introductions(draft: Draft) -> Iterator[Note]:
 
 def _statements(draft: Draft) -> Iterator[tuple[Note, Note, int]]:
     """Two individuals that a sentence says are one, and where it has said so."""
-    text, story = draft.story.text, draft.story
+    text = draft.story.text
     people = [note for note in draft.notes if note.single and note.animate]
     for one, other in pairwise(people):
-        start = story.starts[one.segment]
-        sentence = text[start : start + len(story.segments[one.segment].text)]
         if (
             one.segment != other.segment
             or not other.name
             or not _NAME_ENDS.match(draft.after(other))
         ):
             continue
-        between = " ".join(text[one.mention.head[1] : other.mention.start][:80].split())
+        between = " ".join(
+            text[(at := one.mention.head[1]) : min(other.mention.start, at + 80)].split()
+        )
         end = other.mention.end
         if between == "and" and (same := _ONE_AND_THE_SAME.match(text, end)):
             end = same.end()
@@ -111,6 +112,6 @@ def _statements(draft: Draft) -> Iterator[tuple[Note, Note, int]]:
         # A pronoun may have been linked wrongly, and that must not fuse two named people.
         own_words = one.sort == Sort.ME and one.speech and one.speech.sure
         sure = one.name or one.owner >= NARRATOR or own_words
-        asked = sentence.rstrip("\"'”’ ").endswith("?") or _DOUBT.search(draft.before(one, 30))
+        asked = _QUESTION.match(text, end) or _DOUBT.search(draft.before(one, 30))
         if sure and not asked:
             yield one, other, end

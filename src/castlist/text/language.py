@@ -30,7 +30,9 @@ def require_english(story: Story, vocabulary: Vocabulary) -> None:
         for word in _WORD.findall(sample)
         if not word.istitle() and (in_capitals or not word.isupper())
     ]
-    odds = [_odds(word, vocabulary) * min(count, _REPEATS) for word, count in Counter(words).items()]
+    odds = [
+        _odds(word, vocabulary) * min(count, _REPEATS) for word, count in Counter(words).items()
+    ]
     if sum(odds) < -_SURE:
         cause = "the text is not in English, and castlist finds characters in English only"
         raise InputError(story.source, cause, "Give a translation, or the pictures alone")

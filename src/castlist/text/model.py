@@ -1,6 +1,7 @@
 """The shipped text model, run a window at a time."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,3 +50,8 @@ class TextModel:
         inputs = {"mention": vector, "keys": keys, **features._asdict()}
         batch = {name: np.asarray(value)[None] for name, value in inputs.items()}
         return self._linker.run(None, batch)[0][0]
+
+
+@cache
+def shipped_text_model() -> TextModel:
+    return TextModel()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from castlist.cast import Mention
 from castlist.stages import Constraints, Reading, Region, Span
@@ -14,7 +13,7 @@ from castlist.text.drafting import Pieces, write_draft
 from castlist.text.fold import Guidance
 from castlist.text.labels import CHARACTER, ENTITY
 from castlist.text.language import require_english
-from castlist.text.model import TextModel
+from castlist.text.model import TextModel, shipped_text_model
 
 Pairs = Sequence[tuple[Span | Region, Span | Region]]
 
@@ -24,9 +23,9 @@ class TextReader:
     # To compare with coreference systems: places and organisations too, and every passer-by.
     everything: bool = field(default=False, kw_only=True)
 
-    @cached_property
+    @property
     def model(self) -> TextModel:
-        return TextModel()
+        return shipped_text_model()
 
     def read(
         self, story: Story, constraints: Constraints, given: Sequence[Mention] | None = None

@@ -8,11 +8,12 @@ import typer
 
 from castlist.evaluation.vist_character import read_references
 from castlist.methods import build_pipeline
-from castlist.runtime.catalog import SHIPPED
+from castlist.runtime.catalog import DETECTIVE, SHIPPED
 from castlist.settings import Settings
 from castlist.text.stage import TextReader
 from castlist.training.grounding import fit_grounding, prepare
 from castlist.training.importance import fit_importance
+from castlist.whodunit.storage import pack_reasoning
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 
@@ -44,6 +45,14 @@ def grounding(data: Path) -> None:
         folder / "dev.json", images=folder / "images", identities=folder / "identities.json"
     )
     _ship("grounding", fit_grounding(prepare(build_pipeline(Settings()), references)))
+
+
+@app.command()
+def detective(data: Path) -> None:
+    """Train the detective on all the CSI cases. Run it again after training the text model."""
+    from castlist.training.crime.shipped import train_detective
+
+    DETECTIVE.write_bytes(pack_reasoning(train_detective(data)).to_bytes())
 
 
 def _ship(name: str, weights: object) -> None:

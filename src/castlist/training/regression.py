@@ -32,7 +32,8 @@ def fit(parts: Sequence[Rows], *, logistic: bool, penalty: float) -> Weights:
 
     targets = column([part.targets for part in parts])
     inputs = np.stack([column([part.features[name] for part in parts]) for name in names], 1)
-    scales = np.append(inputs.std(0) + 1e-6, 1)
+    spread = inputs.std(0)
+    scales = np.append(np.where(spread > 1e-4, spread + 1e-6, np.inf), 1)  # A constant gets 0.
     inputs = np.column_stack([inputs, np.ones(len(inputs))]) / scales
     penalties = np.append(np.full(len(names), penalty), 0.01)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from castlist.errors import OutputError
 
 
-def write_whole(contents: Mapping[Path, str]) -> None:
+def write_whole(contents: Mapping[Path, str | bytes]) -> None:
     """No file is replaced until all of them have been written beside their places."""
     partial = {
         path: path.with_name(f".castlist-{os.getpid()}-{number}.partial")
@@ -19,7 +19,9 @@ def write_whole(contents: Mapping[Path, str]) -> None:
             if path.is_dir():
                 raise OutputError(path, "a folder has this name", "Move it, or write elsewhere")
             path.parent.mkdir(parents=True, exist_ok=True)
-            partial[path].write_bytes(text.encode(errors="replace"))
+            partial[path].write_bytes(
+                text.encode(errors="replace") if isinstance(text, str) else text
+            )
         for path in contents:
             partial[path].replace(path)
     except OSError as error:

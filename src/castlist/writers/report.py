@@ -1,14 +1,18 @@
 """The HTML report: one file that needs no network."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from castlist.cast import Cast
-from castlist.story import Story
+from castlist.errors import InputError
+from castlist.story import Segment, Story
+from castlist.verdict import Verdict
+from castlist.writers.charts import Chart
 from castlist.writers.overview import WAYS, overview
+from castlist.writers.suspects import CHARTED, suspicion_chart
 from castlist.writers.view import View, embed_pictures, view
 
 
@@ -26,6 +30,23 @@ def comparison_html(title: str, stories: Sequence[tuple[str, Story, Cast, Cast]]
         pictures = embed_pictures(story, [predicted, gold], longest=420)
         pairs.append((heading, view(predicted, pictures), view(gold, pictures)))
     return _templates().get_template("comparison.html").render(title=title, pairs=pairs)
+
+
+def whodunit_html(title: str, segments: Sequence[Segment], verdicts: Sequence[Verdict]) -> str:
+    page, chart = _templates().get_template("whodunit.html"), suspicion_chart(verdicts)
+    return page.render(
+        title=title, segments=segments, verdicts=verdicts, chart=chart, charted=CHARTED
+    )
+
+
+def plots_html(title: str, charts: Iterable[Chart]) -> str:
+    return _templates().get_template("plots.html").render(title=title, charts=charts)
+
+
+def check_page_name(path: Path | None) -> None:
+    """So that a slip on the command line cannot put a page in place of a label file."""
+    if path and path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(path, "this page is HTML", "End its name with .html")
 
 
 def story_name(path: Path) -> str:

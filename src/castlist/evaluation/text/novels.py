@@ -36,7 +36,12 @@ def novel_tables(pipeline: Pipeline, folder: Path) -> list[Table]:
         for name, own in scores.items()
     }
     speakers["All"][0] = Bootstrap(list(scores.items())[:-1]).estimate("speakers", "recall")
-    columns = ["Major, once in our top 10", "of", "Intermediate, once in our top 20", "of"]
+    columns = [
+        "Major: once in our top 10",
+        "Major",
+        "Intermediate: once in our top 20",
+        "Intermediate",
+    ]
     return [
         Table("Casts", columns, dict(ranks)),
         Table("Speaker accuracy", ["All quotations", *_KINDS], dict(speakers)),

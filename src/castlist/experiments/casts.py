@@ -1,4 +1,4 @@
-"""One evaluation, from label files and settings to tables with notes on how they were made."""
+"""One evaluation of casts, from label files and settings to tables and notes on their method."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -7,11 +7,11 @@ from typing import Any
 
 from castlist.errors import InputError
 from castlist.evaluation import flickr, paper_tables, runs
-from castlist.evaluation.bootstrap import DRAWS
+from castlist.evaluation.bootstrap import intervals_note
 from castlist.evaluation.gold import GivenChains, Gold
 from castlist.evaluation.matching import Rules, RuleSet
 from castlist.evaluation.reference import Reference
-from castlist.evaluation.tables import Table
+from castlist.evaluation.tables import Outcome
 from castlist.evaluation.text.corpora import corpus_tables
 from castlist.evaluation.vist_character import read_references
 from castlist.methods import build_pipeline
@@ -19,9 +19,8 @@ from castlist.pipeline import Pipeline
 from castlist.settings import STAGES, Settings
 from castlist.training.grounding import leave_one_album_out
 from castlist.writers.files import write_whole
-from castlist.writers.report import comparison_html
+from castlist.writers.report import check_page_name, comparison_html
 
-Outcome = tuple[list[str], list[Table]]
 _WORST = 20
 
 
@@ -43,13 +42,13 @@ class Experiment:
         pipeline = build_pipeline(self.settings)
         pipeline = replace(pipeline, vision=runs.RecentVision(pipeline.vision))
         if self.labels.is_dir() and (corpus := corpus_tables(pipeline, self.labels, self.part)):
-            return [self._method(), _intervals(corpus[0])], corpus[1]
+            return [self._method(), intervals_note(corpus[0])], corpus[1]
         if self.labels.is_dir():
             photos = self.progress(flickr.read_photos(self.labels))
             scores = [
                 s for photo in photos for s in flickr.score_photo(pipeline, self.labels, photo)
             ]
-            return [self._method(), _intervals("photo")], [flickr.phrase_table(scores)]
+            return [self._method(), intervals_note("photo")], [flickr.phrase_table(scores)]
         references = read_references(
             self.labels, images=self.images, sentences=self.sentences, identities=self.identities
         )
@@ -71,7 +70,9 @@ class Experiment:
             raise InputError(second, cause, "Give two label files of the same stories")
         self._write_worst(results, worst)
         shared = f"{second.name} against {self.labels.name}, on {len(results)} shared stories."
-        return [shared, self._rules(), _intervals("album")], [paper_tables.agreement_table(results)]
+        return [shared, self._rules(), intervals_note("album")], [
+            paper_tables.agreement_table(results)
+        ]
 
     def _pipelines(
         self, pipeline: Pipeline, references: Sequence[Reference]
@@ -114,7 +115,7 @@ class Experiment:
         if not all(reference.sentences_known for reference in references):
             yield "No sentence boundaries were given, so each story is read as one segment."
         yield self._rules()
-        yield _intervals("album")
+        yield intervals_note("album")
 
     def _method(self) -> str:
         stages = ", ".join(f"{name} {self.settings.stage(name)}" for name in STAGES)
@@ -126,15 +127,10 @@ class Experiment:
     def _write_worst(self, results: Sequence[runs.Result], path: Path | None) -> None:
         if path is None:
             return
-        if path.suffix.lower() not in (".html", ".htm"):
-            raise InputError(path, "the page of worst stories is HTML", "End its name with .html")
+        check_page_name(path)
         stories = [
             (f"Story {gold.id}: mean F1 {100 * one.quality:.0f}", gold.story, one.cast, gold.cast)
             for one in sorted(results, key=lambda result: result.quality)[:_WORST]
             for gold in [one.reference]
         ]
         write_whole({path: comparison_html(f"The worst stories of {self.labels.name}", stories)})
-
-
-def _intervals(unit: str) -> str:
-    return f"In brackets: 95% intervals from {DRAWS:,} bootstrap draws by {unit}."

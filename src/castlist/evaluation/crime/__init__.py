@@ -1,0 +1,1 @@
+"""Score systems that find a culprit."""

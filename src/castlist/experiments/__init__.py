@@ -1,0 +1,1 @@
+"""Whole evaluations and training runs, from files and settings to tables."""
