@@ -1,4 +1,4 @@
-"""Time castlist beside the same models in stock PyTorch. It needs the `train` extra.
+"""Time castlist beside the same models in stock PyTorch. It needs the `recipes` extra.
 
     python benchmarks/speed.py INPUT...
 
@@ -11,8 +11,9 @@ import subprocess
 import sys
 import time
 from functools import cache
+from itertools import cycle, islice
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
 import castlist
@@ -94,10 +95,30 @@ def row(path, process):
     return f"| {path.name} | {cells} |"
 
 
+def detective(path):
+    """Milliseconds a verdict at the 95th percentile, early and late in a long stream."""
+    segments, reader, times = read_story(path).segments, castlist.Detective(), []
+    for segment in islice(cycle(segments), 10_100):
+        start = time.perf_counter()
+        reader.read(segment)
+        times.append(1000 * (time.perf_counter() - start))
+    early, late = (quantiles(times[at - 100 : at + 100], n=20)[-1] for at in (100, 10_000))
+    print(f"A verdict: {early:.1f} ms at segment 100 and {late:.1f} ms at 10,000 (target: 50).")
+    seconds, _ = command_line("whodunit", path, "--jsonl")
+    length = max(segment.time[1] for segment in segments if segment.time)
+    print(f"{path.name}: {seconds:.1f} s for {length:.0f} s of film (target: 1%).")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("inputs", nargs="+", type=Path, help="anything that castlist analyses")
-    inputs = parser.parse_args().inputs
+    parser.add_argument("inputs", nargs="*", type=Path, help="anything that castlist analyses")
+    parser.add_argument("--episode", type=Path, help="a story with times, for the detective")
+    arguments = parser.parse_args()
+    inputs = arguments.inputs
+    if arguments.episode:
+        detective(arguments.episode)
+    if not inputs:
+        return
     # Before this process grows: a child's peak memory starts from its parent's.
     with TemporaryDirectory() as out:
         processes = [command_line("analyze", path, "--out", out) for path in inputs]

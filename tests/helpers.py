@@ -1,4 +1,6 @@
+import json
 import os
+import random
 import re
 import subprocess
 import sys
@@ -14,12 +16,14 @@ from castlist.vision.looks import WIDTHS, unit
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples/launch-day"
+MYSTERY = ROOT / "examples/last-ferry.fountain"
 ASTRONAUT, PHOTOGRAPHER, CAT, CLOSE_UP, ROCKET = (EXAMPLE / f"{n}.jpg" for n in range(1, 6))
 
 
-def run(*arguments, **environment):
+def run(*arguments, typed=None, **environment):
     return subprocess.run(
         [sys.executable, "-m", "castlist", *map(str, arguments)],
+        input=typed,
         capture_output=True,
         encoding="utf-8",
         env={**os.environ, "PYTHONUTF8": "1", **environment},
@@ -101,3 +105,39 @@ def sighting(pictures, *figures, identities=None, scores=None):
 
 def shown(character):
     return [(one.segment, one.xyxy) for one in character.appearances]
+
+
+def tables(*arguments):
+    """What `castlist evaluate` prints, by the first part of each title."""
+    result = run("evaluate", *arguments, "--json")
+    assert result.returncode == 0, result.stderr
+    found = json.loads(result.stdout)["tables"]
+    return {title.split(":")[0]: rows for title, rows in found.items()}
+
+
+def series(folder, episodes=6, carrier="T", first=0):
+    """Episodes in the CSI layout, in which only the words, the sound or the frames tell.
+
+    In the words, the culprit is the guest who keeps sweating.
+    """
+    folder.mkdir(exist_ok=True)
+    for episode in range(first, first + episodes):
+        rng, noise = random.Random(episode), np.random.default_rng(episode)
+        guests = rng.sample(["alice", "brian", "carol", "david", "emily", "frank", "helen"], 3)
+        rows, marks = ["caseID\tsentID\tspeaker\tword\tkiller_gold\thuman_guess"], []
+        for number in range(90):
+            speaker = rng.choice(guests)
+            guilty = speaker == guests[0] if carrier == "T" else rng.random() < 0.3
+            words = "i keep sweating" if guilty and carrier == "T" else "i saw the murder"
+            marks.append(guilty)
+            guess = "NY"[guilty and number >= 45]
+            rows += [
+                f"1\t{number}\t{speaker}\t{word}\t{'NY'[guilty and word == 'i']}\t{guess}"
+                for word in words.split()
+            ]
+        (folder / f"e{episode}.tsv").write_text("\n".join(rows))
+        tell = 2.0 * np.array(marks)
+        audio = noise.normal(size=(90, 5, 13)) + tell[:, None, None] * (carrier == "A")
+        video = noise.normal(size=(90, 16)) + tell[:, None] * (carrier == "V")
+        np.savez(folder / f"e{episode}.npz", audio=audio, video=video)
+    return folder

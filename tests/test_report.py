@@ -13,7 +13,8 @@ from playwright.sync_api import sync_playwright
 
 import castlist
 from castlist import Segment, Story
-from helpers import ASTRONAUT, EXAMPLE, labelled
+from castlist.readers import read_story
+from helpers import ASTRONAUT, EXAMPLE, MYSTERY, labelled, run
 
 
 @pytest.fixture(scope="module")
@@ -96,7 +97,10 @@ def test_a_box_lies_where_the_cast_says(show, launch_day, width):
 
 def test_markup_in_a_story_stays_text(show):
     markup = "<script>console.log(1)</script><img src=x>&amp;{{ 7 * 7 }}"
-    story = Story([Segment(f"😀 Tom {markup} waved and then went home.", speaker=markup)], source="<b>name.txt")
+    story = Story(
+        [Segment(f"😀 Tom {markup} waved and then went home.", speaker=markup)],
+        source="<b>name.txt",
+    )
     page = show(castlist.analyze(story), story)
     assert page.locator(".words").text_content() == story.text
     assert page.locator("h1").inner_text() == "<b>name"
@@ -156,3 +160,20 @@ def test_a_long_story_has_charts_and_a_search(show):
     assert (page.inner_text("#found"), page.evaluate(current)) == ("2 of 4", ["Ben"])
     page.fill("#search", "(zebra")
     assert page.inner_text("#found") == "not found"
+
+
+def test_the_detectives_report_leads_to_its_evidence(browser, tmp_path):
+    (story := tmp_path / "a.fountain").write_text(
+        MYSTERY.read_text().replace("a cup", "<b>a</b> cup")
+    )
+    assert run("whodunit", story, "--out", tmp_path).returncode == 0
+    page = browser.new_page(offline=True)
+    page.goto((tmp_path / "a.whodunit.html").as_uri())
+    segments = [segment.text for segment in read_story(story).segments]
+    assert page.locator(".shaded").all_text_contents() == segments
+    assert "VICTOR" in page.locator(".suspects .name").first.inner_text().upper()
+    assert page.locator(".axes polyline").count() == page.locator(".legend").count() == 6
+    link = page.locator(".suspects a").first
+    link.click()
+    assert page.locator(":target").text_content().startswith(link.text_content().rstrip("."))
+    assert page.locator(":target").is_visible()

@@ -4,7 +4,7 @@ import pytest
 
 from castlist import InputError
 from castlist.evaluation.vist_character import read_references
-from helpers import EXAMPLE, run
+from helpers import EXAMPLE, run, tables
 
 SENTENCES = ["Nora smiled.", "The man with the tripod and his crew watched her."]
 STORY = " ".join(SENTENCES)
@@ -41,14 +41,6 @@ def sequence(tmp_path):
     ]
     (tmp_path / "sis.json").write_text(json.dumps({"annotations": [[row] for row in rows]}))
     return tmp_path / "sis.json"
-
-
-def tables(*arguments):
-    result = run("evaluate", *arguments, "--json")
-    assert result.returncode == 0, result.stderr
-    return {
-        title.split(":")[0]: rows for title, rows in json.loads(result.stdout)["tables"].items()
-    }
 
 
 @pytest.mark.parametrize("tokens", [False, True])
@@ -118,3 +110,56 @@ def test_grounding_holds_its_level_on_albums_it_was_not_fitted_on(data):
     assert found["Table 3"]["Boxes"]["F1"]["value"] >= 80
     assert found["Table 5"]["From predicted chains"]["F1"]["value"] >= 65
     assert found["Identity"]["Re-identification top-1"]["F1"]["value"] >= 50
+
+
+def test_long_texts_hold_their_level(data):
+    [novels] = tables(data / "litbank", "--part", "dev").values()
+    assert novels["Predicted mentions"]["CoNLL"]["value"] >= 70
+    assert novels["Gold mentions"]["Speaker accuracy"]["value"] >= 70
+    [scripts] = tables(data / "moviecoref", "--part", "dev").values()
+    assert scripts["With cues"]["CoNLL"]["value"] >= 65
+    [lines] = tables(data / "movieparse").values()
+    assert lines["Cue"]["F1"]["value"] >= 97
+    assert lines["Dialogue"]["F1"]["value"] >= 95
+
+
+def test_gap_and_winobias_by_gender(tmp_path):
+    (gap := tmp_path / "gap").mkdir()
+    (gap / "gap-test.tsv").write_text(
+        "ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\n"
+        "1\tTom met Ann. She smiled.\tShe\t13\tTom\t0\tFALSE\tAnn\t8\tTRUE\n"
+        "2\tTom met Ann. He smiled.\tHe\t13\tTom\t0\tFALSE\tAnn\t8\tTRUE\n"
+    )
+    [row] = tables(gap)["GAP, test"].values()
+    assert {name: one["value"] for name, one in row.items()} == {
+        "All": 50,
+        "Masculine": 0,
+        "Feminine": 100,
+    }
+    (wino := tmp_path / "wino").mkdir()
+    for name in (
+        "pro_stereotyped_type1",
+        "pro_stereotyped_type2",
+        "anti_stereotyped_type1",
+        "anti_stereotyped_type2",
+    ):
+        (wino / f"{name}.txt.test").write_text(
+            "1 The king thanked [the queen] because [she] smiled.\n"
+        )
+    assert [row["Feminine"]["value"] for row in tables(wino)["WinoBias, test"].values()] == [
+        100
+    ] * 4
+
+
+def test_a_novels_cast_and_speakers(tmp_path):
+    (novel := tmp_path / "Letter").mkdir()
+    (novel / "novel_text.txt").write_text('"Go," said Ida Marsh.\n\n"No," said Ben.')
+    (novel / "character_info.csv").write_text(
+        "Main Name,Aliases,Category\nIda,{'Ida Marsh'},major\nBen,{'Ben'},major\nCy,{'Cy'},major\n"
+    )
+    (novel / "quotation_info.csv").write_text(
+        'quoteByteSpans,speaker,quoteType\n"[[1, 4]]",Ida,Explicit\n"[[24, 27]]",Cy,Implicit\n'
+    )
+    found = tables(tmp_path)
+    assert list(found["Casts"]["Letter"].values())[:2] == [2, 3]
+    assert list(found["Speaker accuracy"]["Letter"].values()) == [50, 100, 0, 0]
