@@ -213,3 +213,15 @@ def test_mr_cavendish_is_three_men(data):
 
 def test_someone_turns_out_to_have_a_name():
     assert cast_of("Someone knocked. It was Ida.") == {"Ida": ["Someone", "Ida"]}
+
+
+def test_the_weather_is_nobody():
+    text = f"Edith Marsh came. {'It rained. ' * 10}Edith sat. Mr. Marsh stood."
+    assert cast_of(text) == {"Edith Marsh": ["Edith Marsh", "Edith"], "Mr. Marsh": ["Mr. Marsh"]}
+
+
+def test_a_mother_is_not_her_daughter():
+    assert cast_of("Mrs. Bennet smiled at Jane Bennet. Jane laughed. Mrs. Bennet sat.") == {
+        "Mrs. Bennet": ["Mrs. Bennet", "Mrs. Bennet"],
+        "Jane Bennet": ["Jane Bennet", "Jane"],
+    }

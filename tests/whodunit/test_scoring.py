@@ -84,3 +84,13 @@ def test_the_corpus_and_its_readers(data):
     assert sorted(case for _, left_out in splits for case in left_out) == list(range(53))
     for learnt, left_out in splits:
         assert {cases[n].episode for n in learnt}.isdisjoint(cases[n].episode for n in left_out)
+
+
+def test_an_episode_as_a_spreadsheet_saves_it(tmp_path):
+    clean = read_cases(episode(tmp_path / "a"))
+    rows = [HEADER.upper().split("\t"), *(row.split() for row in ROWS.split("\n"))]
+    lines = ["My series", *("\t".join(f'"{cell}" ' for cell in row) for row in rows), "\t\t"]
+    (tmp_path / "e.TSV").write_text("\n".join(lines))
+    assert read_cases(tmp_path) == clean
+    with pytest.raises(InputError, match="line 3 does not fit"):
+        read_cases(episode(tmp_path / "b", "1 0 None tina Y N N\nruns N N"))

@@ -1,8 +1,9 @@
 """The CSI corpus (Frermann, Cohen and Lapata 2018), and any series labelled in its layout."""
 
-import csv
+import re
 from collections import defaultdict
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import groupby, zip_longest
 from pathlib import Path
 
 from castlist.cases import Case, Sentence, word_starts
@@ -17,12 +18,12 @@ _NEEDED = ("caseID", "sentID", "speaker", "word")
 
 def episode_files(folder: Path) -> list[Path]:
     """Of the corpus's own folder or the one above it."""
-    paths = [folder] if folder.is_file() else [*folder.glob("*.tsv"), *folder.glob("*perp*/*.tsv")]
-    return sorted(path for path in paths if path.suffix == ".tsv" and _has_header(path))
+    paths = [folder] if folder.is_file() else [*folder.glob("*.*"), *folder.glob("*perp*/*.*")]
+    return sorted(path for path in paths if path.suffix.lower() == ".tsv" and _has_header(path))
 
 
 def _has_header(path: Path) -> bool:
-    return "sentID" in read_text(path)[:500]
+    return "sentid" in read_text(path)[:500].lower()
 
 
 def read_cases(folder: Path, label: str | None = LABEL) -> list[Case]:
@@ -35,28 +36,42 @@ def read_cases(folder: Path, label: str | None = LABEL) -> list[Case]:
 
 
 def _read_episode(path: Path, label: str | None) -> list[Case]:
-    lines = [line for line in read_text(path).splitlines() if line.strip()]
-    rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
-    wanted = [*_NEEDED, *filter(None, [label])]
-    if missing := [name for name in wanted if name not in (rows.fieldnames or ())]:
-        raise InputError(path, f"it has no column {missing[0]}", "Add it, or name another label")
+    rows = _rows(path, [*_NEEDED, *filter(None, [label])])
     cases = defaultdict(list)
-    sentences = groupby(rows, lambda row: (row["caseID"].strip(), row["sentID"]))
+    sentences = groupby(rows, lambda row: (row["caseid"], row["sentid"]))
     for number, ((case, _), group) in enumerate(sentences):
         own = list(group)
         try:
-            cases[case].append(_sentence(own, label or "", number))
+            cases[case].append(_sentence(own, (label or "").lower(), number))
         except ValueError as error:
-            cause = f"sentence {own[0]['sentID']} of case {case} is wrong ({error})"
+            cause = f"sentence {own[0]['sentid']} of case {case} is wrong ({error})"
             raise InputError(
                 path, cause, "Write labels as Y or N, and times as 0:01:02.5"
             ) from error
     return [Case(path.stem, number, own) for number, own in sorted(cases.items())]
 
 
+def _rows(path: Path, wanted: list[str]) -> Iterator[dict[str, str]]:
+    """By column, in lower case. A line is a row, since a word may be a lone quotation mark."""
+    lines = [
+        [re.sub(r'^"(.*)"$', r"\1", cell.strip()) for cell in line.split("\t")]
+        for line in read_text(path).splitlines()
+    ]
+    first = next(n for n, line in enumerate(lines) if "sentid" in "".join(line).lower())
+    header = [name.lower() for name in lines[first]]
+    if missing := [name for name in wanted if name.lower() not in header]:
+        remedy = "Give the columns, with tabs between them, or name another label"
+        raise InputError(path, f"it has no column {missing[0]}", remedy)
+    for number, line in enumerate(lines[first + 1 :], first + 2):
+        if any(line[len(header) :]) or (any(line) and len(line) <= header.index("word")):
+            raise InputError(path, f"line {number} does not fit the header", "Correct it there")
+        if any(line):
+            yield dict(zip_longest(header, line, fillvalue=""))
+
+
 def _sentence(rows: list[dict[str, str]], label: str, number: int) -> Sentence:
     words, first = [row["word"] for row in rows], rows[0]
-    speaker = None if first["speaker"].strip() in ("None", "") else first["speaker"].strip()
+    speaker = None if first["speaker"] in ("None", "") else first["speaker"]
     times = [first.get(column, "") for column in ("start_time", "end_time")]
     time = (seconds(times[0]), seconds(times[1])) if all(":" in one for one in times) else None
 
@@ -75,7 +90,7 @@ def _sentence(rows: list[dict[str, str]], label: str, number: int) -> Sentence:
 
 
 def _yes(cell: str) -> bool:
-    answer = cell.strip().lower()
+    answer = cell.lower()
     if answer not in ("y", "yes", "1", "true", "n", "no", "0", "false", ""):
         raise ValueError(f'"{cell}" is no label')
     return answer in ("y", "yes", "1", "true")

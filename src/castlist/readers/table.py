@@ -92,7 +92,7 @@ def _time(start: str, end: str, row: int, path: Path) -> tuple[float, float] | N
     if not start:
         return None
     for written in (start, end or start):
-        if not re.fullmatch(rf"{CLOCK}|\d{{1,9}}(?:[.,]\d+)?", written):
+        if not re.fullmatch(rf"{CLOCK}|\d{{1,9}}(?:[.,]\d+)?(?:[Ee][+-]?0?\d)?", written):
             raise InputError(path, f'"{written}" in row {row} is no time', "Write 75.5 or 1:15.5")
     if seconds(end or start) < seconds(start):
         raise InputError(path, f"row {row} ends before it starts", "Correct its times")

@@ -54,6 +54,9 @@ class Chain:
 
 def characters(draft: Draft, everything: bool = False) -> Reading:
     chains = _chains(draft)
+    for chain in () if everything else chains.values():
+        if not _can_be_it(chain, draft):
+            chain.notes = [note for note in chain.notes if note.sort != Sort.IT]
     short = everything or len(draft.notes) <= _LONG_STORY
     cast = {
         f"t{owner}": chain
@@ -106,6 +109,20 @@ def _chains(draft: Draft) -> dict[int, Chain]:
             chains[owner].quotations += 1
     chains[NARRATOR].narrator = True
     return chains
+
+
+def _can_be_it(chain: Chain, draft: Draft) -> bool:
+    """A dog, a team or "the Gryphon" can. The "it" of "Edith came. It rained." is no one."""
+    others = Chain([note for note in chain.notes if note.sort != Sort.IT])
+    if len(others.notes) == len(chain.notes) or not others.notes:
+        return False
+    described = any(
+        draft.story.text[note.mention.start : note.mention.head[0]]
+        .lower()
+        .startswith(("the ", "a "))
+        for note in others.notes
+    )
+    return described or others.number != "single" or _kind(others, draft) != "person"
 
 
 def _kind(chain: Chain, draft: Draft) -> Kind:

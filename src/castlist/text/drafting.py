@@ -73,7 +73,11 @@ def write_draft(model: TextModel, story: Story, pieces: Pieces, guidance: Guidan
             for start, end, depth, continued in quotes
             if start < end
         ]
-    mentions = [note for note in notes if note.sort < Sort.QUOTATION]
+    mentions = [
+        note
+        for note in notes
+        if note.sort < Sort.QUOTATION and story.text[note.mention.head[0]] not in "'’"
+    ]
     return Draft(story, mentions, [note for note in notes if note.sort >= Sort.QUOTATION], speeches)
 
 

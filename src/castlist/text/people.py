@@ -125,7 +125,9 @@ def _are_two(form: Form, person: Person) -> bool:
     if not form.name.title:
         return False
     met = sum(len(form.sentences & one.sentences) for one in person.forms)
-    return met >= max(3, 0.08 * min(len(form.places), len(person.places)))
+    uses = min(len(form.places), len(person.places))
+    # A "Mrs." is as often the mother or the wife as the one who bears the full name.
+    return met >= max(min(3, 0.3 * uses) if form.name.title == "mrs" else 3, 0.08 * uses)
 
 
 def _likeliest(form: Form, able: list[Person]) -> list[Person]:
