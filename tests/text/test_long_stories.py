@@ -174,8 +174,15 @@ def test_other_languages_are_refused(text):
         read(text)
 
 
-def test_foreign_names_and_rare_words_are_not():
-    assert read("Zbigniew and Þórunn photographed quokkas nibbling spinifex.").characters
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zbigniew and Þórunn photographed quokkas nibbling spinifex.",
+        "Abel dug. Boris rowed. Clara knitted. Dora sang. Edith sighed. Felix wept. " * 40,
+    ],
+)
+def test_foreign_names_and_rare_words_are_not(text):
+    assert read(text).characters
 
 
 def test_a_text_without_a_break_is_read_to_its_end_in_bounded_memory():

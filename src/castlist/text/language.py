@@ -9,6 +9,7 @@ from castlist.text.lexicon import word_set
 from castlist.text.windows import Vocabulary
 
 _WORD = re.compile(r"[\u3040-\ud7af]{1,2}|(?<![\w'’])[^\W\d_]{2,}")
+_EDGES = re.compile(r"\A\w{0,20}|\w{0,20}\Z")
 _SHORT = word_set(
     "am an as at be by do go he hi if in is it me mr ms my no of oh ok on or so to up us we ah um"
 )
@@ -23,17 +24,20 @@ _SURE = 6  # A few rare words must not turn a short story away.
 def require_english(story: Story, vocabulary: Vocabulary) -> None:
     text = story.text
     stride = max(len(text) // _SAMPLES, _SAMPLE)
-    sample = "".join(text[start : start + _SAMPLE] for start in range(0, len(text), stride))
+    pieces = (text[start : start + _SAMPLE] for start in range(0, len(text), stride))
+    # A piece may begin or end within a word.
+    sample = text if len(text) <= _SAMPLE else " ".join(_EDGES.sub("", piece) for piece in pieces)
     in_capitals = sum(map(str.isupper, sample)) > sum(map(str.islower, sample))
     words = [  # Names are of any language.
         word.lower()
         for word in _WORD.findall(sample)
-        if not word.istitle() and (in_capitals or not word.isupper())
+        if word.lower() in _SHORT or (not word.istitle() and (in_capitals or not word.isupper()))
     ]
     odds = [
         _odds(word, vocabulary) * min(count, _REPEATS) for word, count in Counter(words).items()
     ]
-    if sum(odds) < -_SURE:
+    unknown = sum(_odds(word, vocabulary) == _UNKNOWN for word in set(words))
+    if sum(odds) < -_SURE and unknown * 4 > len(odds):
         cause = "the text is not in English, and castlist finds characters in English only"
         raise InputError(story.source, cause, "Give a translation, or the pictures alone")
 
