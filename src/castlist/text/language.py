@@ -46,4 +46,6 @@ def _odds(word: str, vocabulary: Vocabulary) -> float:
     if len(word) <= 2:
         return _COMMON / 2 if word in _SHORT else _UNKNOWN
     rank = vocabulary.rank(word)
-    return _UNKNOWN if rank is None else _COMMON if rank < _COMMON_WORDS else _KNOWN
+    if rank is None:
+        return _KNOWN if word.isascii() and word.endswith(("ed", "ing", "ly")) else _UNKNOWN
+    return _COMMON if rank < _COMMON_WORDS else _KNOWN
