@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from castlist.grounding.descriptions import telling_phrase
 from castlist.grounding.identities import cluster
 from castlist.grounding.stage import Grounder
+from castlist.pairing import best_pairs
 from castlist.stages import FACE, Constraints, Region, Span
 from helpers import labelled, named, shown, sighting
 
@@ -130,3 +131,13 @@ def test_clustering_is_scipys_average_linkage(seed):
     expected = fcluster(linkage(distances, "average"), 0.4, "distance")
     labels = cluster(-squareform(distances), np.zeros((9, 9), bool), [], -0.4)
     assert (np.equal.outer(labels, labels) == np.equal.outer(expected, expected)).all()
+
+
+@given(st.integers(0, 6), st.integers(0, 6), st.integers(0, 10_000))
+def test_pairing_gains_as_much_as_scipys(height, width, seed):
+    from scipy.optimize import linear_sum_assignment
+
+    gains = np.random.default_rng(seed).integers(-3, 4, (height, width))
+    pairs = best_pairs(gains)
+    assert len(set(pairs[0])) == len(set(pairs[1])) == min(height, width)
+    assert gains[pairs].sum() == gains[linear_sum_assignment(gains, maximize=True)].sum()

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from castlist.boxes import Matrix
 from castlist.grounding.evidence import Evidence, Flags
+from castlist.pairing import best_pairs
 from castlist.weights import Features, Weights, weighted
 
 _ROUNDS = 3
@@ -94,7 +94,7 @@ def _one_each(gains: Matrix, evidence: Evidence) -> Flags:
     chosen = np.zeros(gains.shape, bool)
     for segment in np.unique(evidence.segments):
         figures = np.flatnonzero(evidence.segments == segment)
-        rows, columns = linear_sum_assignment(gains[:, figures].clip(0), maximize=True)
+        rows, columns = best_pairs(gains[:, figures].clip(0))
         chosen[rows, figures[columns]] = True
     return chosen & (gains > 0)
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
 
 from castlist.boxes import Matrix, iou
 from castlist.cast import Appearance, Cast, Character
@@ -14,6 +13,7 @@ from castlist.grounding.assignment import assign
 from castlist.grounding.evidence import Evidence, Flags
 from castlist.grounding.identities import cluster
 from castlist.grounding.likeness import same_odds
+from castlist.pairing import best_pairs
 from castlist.stages import Constraints, Region, Sighting, Span
 from castlist.weights import Weights, shipped
 
@@ -97,7 +97,7 @@ def _whole_identities(chosen: Flags, labels: Labels) -> Flags:
     """Give each individual the one identity that most of its figures have."""
     shows = np.unique(labels)[:, None] == labels
     votes = chosen.astype(np.float32) @ shows.T
-    rows, columns = linear_sum_assignment(votes, maximize=True)
+    rows, columns = best_pairs(votes)
     whole = np.zeros_like(chosen)
     whole[rows] = shows[columns] & (votes[rows, columns, None] > 0)
     return whole

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.optimize import minimize
-from scipy.special import expit
 
 from castlist.boxes import Matrix
 from castlist.weights import Features, Weights
+
+_NEWTON_STEPS = 25
 
 
 class Rows(NamedTuple):
@@ -37,12 +37,10 @@ def fit(parts: Sequence[Rows], *, logistic: bool, penalty: float) -> Weights:
     inputs = np.column_stack([inputs, np.ones(len(inputs))]) / scales
     penalties = np.append(np.full(len(names), penalty), 0.01)
 
-    def loss(weights: Matrix) -> tuple[float, Matrix]:
-        scores = inputs @ weights
-        total = np.logaddexp(0, scores).sum() if logistic else scores @ scores / 2
-        errors = (expit(scores) if logistic else scores) - targets
-        cost = total - targets @ scores + penalties @ weights**2 / 2
-        return cost, inputs.T @ errors + penalties * weights
-
-    best = minimize(loss, np.zeros(len(scales)), jac=True, method="L-BFGS-B").x / scales
-    return dict(zip([*names, "bias"], best.round(3).tolist(), strict=True))
+    best = np.zeros(len(scales))
+    for _ in range(_NEWTON_STEPS):
+        said = (1 + np.tanh(inputs @ best / 2)) / 2 if logistic else inputs @ best
+        slopes = said * (1 - said) if logistic else np.ones(len(said))
+        curvature = inputs.T * slopes @ inputs + np.diag(penalties)
+        best -= np.linalg.solve(curvature, inputs.T @ (said - targets) + penalties * best)
+    return dict(zip([*names, "bias"], (best / scales).round(3).tolist(), strict=True))

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from huggingface_hub import hf_hub_download
 from PIL import Image
-from scipy.optimize import linear_sum_assignment
 
 from castlist.boxes import share_inside
 from castlist.errors import ModelError
+from castlist.pairing import best_pairs
 from castlist.pictures import load_picture
 from castlist.runtime.sessions import Session, open_session
 from castlist.stages import FACE, Figure, Floats, Sighting, VisionStage
@@ -77,7 +77,7 @@ def _owners(people: dict[int, Figure], faces: Sequence[Face]) -> Iterator[tuple[
     across = (heads[..., 0] + heads[..., 2] - boxes[:, 0] - boxes[:, 2]) / 2
     distance = np.hypot(across, heads[..., 1] - boxes[:, 1]) / (heads[..., 3] - heads[..., 1])
     inside = share_inside(heads, boxes) > 0.7
-    for face, person in zip(*linear_sum_assignment(distance + 1e3 * ~inside), strict=True):
+    for face, person in zip(*best_pairs(-distance - 1e3 * ~inside), strict=True):
         if inside[face, person]:
             yield list(people)[person], faces[face]
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from castlist.baselines.liu_keller.clustering import k_means
 from castlist.boxes import Matrix
 from castlist.cast import Cast
 from castlist.grounding.evidence import Evidence, Flags
 from castlist.grounding.stage import with_appearances
+from castlist.pairing import best_pairs
 from castlist.settings import Similarity
 from castlist.stages import Constraints, Sighting
 
@@ -56,7 +56,7 @@ def align(similarity: Matrix, single: Flags, threshold: float) -> Flags:
     """[textual chain, visual chain]: individuals one to one, then the best group for each."""
     aligned = np.zeros(similarity.shape, bool)
     individuals, groups = np.flatnonzero(single), np.flatnonzero(~single)
-    rows, columns = linear_sum_assignment(similarity[individuals], maximize=True)
+    rows, columns = best_pairs(similarity[individuals])
     aligned[individuals[rows], columns] = True
     if groups.size:
         best, columns = groups[similarity[groups].argmax(0)], np.arange(similarity.shape[1])

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from castlist.evaluation.bootstrap import Bootstrap
 from castlist.evaluation.metrics import Scores, Tally, chain_scores
 from castlist.evaluation.tables import Cell
+from castlist.pairing import best_pairs
 
 COLUMNS = ("Mentions", "MUC", "B³", "CEAFe", "CoNLL")
 _NAMES = ("mentions", "muc", "chains b3", "ceaf")
@@ -24,7 +24,7 @@ def coreference_scores(found: Sequence[set[Hashable]], gold: Sequence[set[Hashab
     sizes, gold_sizes = (np.array([len(chain) for chain in own], int) for own in (found, gold))
     links = float((shared - 1).clip(0).sum())
     likeness = 2 * shared / (sizes[:, None] + gold_sizes)
-    best = float(likeness[linear_sum_assignment(likeness, maximize=True)].sum())
+    best = float(likeness[best_pairs(likeness)].sum())
     return {
         "mentions": Tally(shared.sum(), sizes.sum(), shared.sum(), gold_sizes.sum()),
         "muc": Tally(links, (sizes - 1).sum(), links, (gold_sizes - 1).sum()),
