@@ -1,6 +1,7 @@
 """Bytes, text, archives and JSON from a user's file."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -56,6 +57,11 @@ def reading_as(kind: str, path: Path) -> Iterator[None]:
 
 def read_text(path: Path) -> str:
     return decoded(read_bytes(path), path)
+
+
+def split_lines(text: str) -> list[str]:
+    """At any system's line end. `str.splitlines` would split at form feeds and the like too."""
+    return re.split(r"\r*\n|\r", text)
 
 
 def decoded(data: bytes, path: Path) -> str:

@@ -1,6 +1,5 @@
 """A folder of photos, with or without a text file of one line a photo."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from natsort import natsorted, ns
 
 from castlist.errors import InputError
 from castlist.pictures import SUFFIXES
-from castlist.readers.files import read_text
+from castlist.readers.files import read_text, split_lines
 from castlist.story import Story
 
 _CAPTIONS = "captions.txt"
@@ -46,7 +45,7 @@ def read_folder(folder: Path) -> Story:
 
 def _captions(path: Path, photos: int) -> list[str]:
     """Blank lines are spacing if the others match the photos, and else photos with no caption."""
-    lines = [line.strip() for line in re.split(r"\r*\n|\r", read_text(path))]
+    lines = [line.strip() for line in split_lines(read_text(path))]
     written = [line for line in lines if line]
     if not lines[-1]:
         lines.pop()

@@ -1,6 +1,5 @@
 """A screenplay in Fountain."""
 
-import re
 from collections.abc import Iterable, Iterator
 from io import StringIO
 from itertools import groupby
@@ -9,7 +8,7 @@ from pathlib import Path
 from screenplain import types
 from screenplain.parsers import fountain
 
-from castlist.readers.files import read_text
+from castlist.readers.files import read_text, split_lines
 from castlist.readers.screenplay_lines import as_action
 from castlist.readers.script import Element, Role, script_story
 from castlist.story import Story, check_length
@@ -17,7 +16,7 @@ from castlist.story import Story, check_length
 
 def read(path: Path) -> Story:
     # Only a line of exactly two spaces means something in Fountain. Other stray space does not.
-    lines = re.split(r"\r*\n|\r", read_text(path))
+    lines = split_lines(read_text(path))
     text = "\n".join(line if line == "  " else line.rstrip() for line in lines).strip("\n")
     check_length(len(text), path)
     return script_story(_elements(fountain.parse(StringIO(text))), path)

@@ -9,7 +9,7 @@ import webvtt
 
 from castlist.errors import InputError
 from castlist.readers.captions import Caption, caption_segments
-from castlist.readers.files import read_text, reading_as
+from castlist.readers.files import read_text, reading_as, split_lines
 from castlist.readers.times import seconds
 from castlist.story import Story, check_length
 
@@ -18,7 +18,7 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]*>|<[\d:.]{8,}>|\{(?:\\|[A-Za-z]:)[^{}]*\}")
 
 
 def read(path: Path) -> Story:
-    text = re.sub(r"\r*\n|\r", "\n", read_text(path)).strip()
+    text = "\n".join(split_lines(read_text(path))).strip()
     check_length(len(text), path)
     with reading_as("a subtitle file", path):
         captions = _webvtt(text) if text.startswith("WEBVTT") else _others(text)

@@ -50,7 +50,7 @@ def find_clues(draft: Draft, speeches: Sequence[Speech]) -> Iterator[Clues]:
         if not speech.depth:
             yield Clues(speech, None, [], called, named, False, breaks)
             continue
-        starts = [0, *draft.paragraphs[max(paragraph - 1, 0) : paragraph]][-1] if paragraph else 0
+        starts = draft.paragraphs[paragraph - 1] if paragraph else 0
         ends = [*draft.paragraphs[paragraph : paragraph + 1], high][0]
         before = _people(draft, max(low, speech.start - _REACH), speech.start, speech)
         after = _people(draft, speech.end, min(high, ends, speech.end + _REACH), speech)

@@ -34,6 +34,8 @@ _FORMS = {
     Sort.THEY: "they them their theirs themselves",
 }
 PRONOUNS = {word: sort for sort, words in _FORMS.items() for word in words.lower().split()}
+# In the order of the stored detective's features.
+PERSONAL = (Sort.ME, Sort.YOU, Sort.HE, Sort.SHE, Sort.WE, Sort.THEY)
 SUBJECT_FORMS = {sort: words.split()[0] for sort, words in _FORMS.items()}
 
 # VIST replaces first names with these.

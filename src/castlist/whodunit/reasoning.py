@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from castlist.stages import Floats
-from castlist.text.lexicon import Sort, sort_of
+from castlist.text.lexicon import PERSONAL, Sort, sort_of
 from castlist.weights import Features, Weights, weighted
 from castlist.whodunit.ledger import FEATURES, SIDES, TONES, Ledger
 from castlist.whodunit.tracking import Event, Part
@@ -19,7 +19,6 @@ from castlist.whodunit.trees import Trees
 
 WORDINGS = len(SIDES) + 1, len(TONES)  # On each side of the words, or mentioned in them at all.
 _IN_VIEW = FEATURES.index("in view")
-_PRONOUNS = (Sort.ME, Sort.YOU, Sort.HE, Sort.SHE, Sort.WE, Sort.THEY)
 
 
 @dataclass(frozen=True)
@@ -92,7 +91,7 @@ def mention_features(
 
 def _segment_features(event: Event, words: Floats) -> list[float]:
     sorts = set(map(sort_of, event.words))
-    return [*(sort in sorts for sort in _PRONOUNS), *words[-1], event.strangers, event.spoken]
+    return [*(sort in sorts for sort in PERSONAL), *words[-1], event.strangers, event.spoken]
 
 
 def unknown_features(guilt: Floats, gone: Floats) -> Features:

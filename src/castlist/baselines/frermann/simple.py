@@ -11,15 +11,14 @@ import numpy as np
 from castlist.baselines.frermann.inputs import Inputs, sentence_words
 from castlist.cases import Case
 from castlist.runtime.archive import Archive
-from castlist.text.lexicon import Sort, sort_of
+from castlist.text.lexicon import PERSONAL, sort_of
 
-_PERSONAL = (Sort.ME, Sort.YOU, Sort.HE, Sort.SHE, Sort.WE, Sort.THEY)
 _WORDS = 20
 
 
 def pronoun_marks(case: Case) -> list[bool]:
     sentences = (sentence.segment.text.lower().split() for sentence in case.sentences)
-    return [any(sort_of(word) in _PERSONAL for word in words) for words in sentences]
+    return [any(sort_of(word) in PERSONAL for word in words) for words in sentences]
 
 
 @dataclass(frozen=True)
