@@ -15,6 +15,7 @@ FORMAT = 1
 Kind = Literal["person", "animal", "vehicle"]
 Number = Literal["single", "plural", "group"]
 Box = tuple[int, int, int, int]
+Stretch = tuple[float, float]  # Seconds of a video.
 
 
 @dataclass(frozen=True, order=True)
@@ -59,6 +60,11 @@ class Character:
     appearances: tuple[Appearance, ...] = ()
     speaks: tuple[int, ...] = ()  # The segments whose speaker label is theirs.
     identified: tuple[Identification, ...] = ()
+    # Of a video, in seconds.
+    on_screen: tuple[Stretch, ...] = ()
+    screen_time: float | None = None
+    speaking_time: float | None = None
+    first_appearance: float | None = None
 
 
 @dataclass(frozen=True)
@@ -81,6 +87,7 @@ class CastSegment:
     size: tuple[int, int] | None = None  # Width and height of the upright picture.
     voice: Voice | None = None
     opens_paragraph: bool = False
+    speaker_inferred: bool = False  # The story does not say who speaks; castlist worked it out.
 
     @classmethod
     def of(cls, story: Story, sizes: Mapping[int, tuple[int, int]]) -> tuple[Self, ...]:
@@ -130,6 +137,16 @@ class Tie:
 
 
 @dataclass(frozen=True)
+class Video:
+    """A box in a video is in the frame shown at its `time`, upright and with square pixels."""
+
+    file: str
+    duration: float
+    size: tuple[int, int]
+    shots: tuple[Stretch, ...] = ()
+
+
+@dataclass(frozen=True)
 class Cast:
     """Who is in a story, the most important first."""
 
@@ -140,6 +157,7 @@ class Cast:
     characters: tuple[Character, ...] = ()
     scenes: tuple[Scene, ...] = ()
     network: tuple[Tie, ...] = ()
+    video: Video | None = None
 
     def lines_spoken(self) -> Counter[str]:
         """By character id: their quotations, and the segments under their speaker label."""
