@@ -47,6 +47,16 @@ class Segment:
 
 
 @dataclass(frozen=True)
+class Footage:
+    """The video that a story's times refer to."""
+
+    path: Path
+    duration: float
+    size: tuple[int, int]
+    portraits: Sequence[tuple[str, Path]] = ()  # Names, each with a picture of its bearer.
+
+
+@dataclass(frozen=True)
 class Story:
     """`text` holds the segments' texts in order; by default it joins them with a space."""
 
@@ -54,13 +64,14 @@ class Story:
     text: str = ""
     source: str = "story"  # What an error message and the report call it.
     folder: Path = Path()
+    video: Footage | None = None
     starts: Sequence[int] = field(init=False, repr=False)  # Of each segment in `text`.
 
     def __post_init__(self) -> None:
         segments = tuple(self.segments)
         text = self.text or " ".join(segment.text for segment in segments if segment.text)
         pictures = sum(segment.image is not None for segment in segments)
-        if not pictures and not (segments and text.strip()):
+        if not (pictures or self.video or (segments and text.strip())):
             raise InputError(self.source, "the story is empty", "Give it text or a picture")
         check_length(len(text), self.source)
         check_length(pictures, self.source, MAX_PICTURES, "pictures")

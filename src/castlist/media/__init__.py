@@ -1,0 +1,1 @@
+"""Frames, shots and sound from a video file. Time is the presentation timestamp."""

@@ -1,0 +1,111 @@
+"""A video's frames as they are shown: in time order, upright, and with square pixels."""
+
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+import av
+from av.video.reformatter import VideoReformatter
+from PIL import Image
+
+from castlist.errors import InputError
+from castlist.media.files import open_video, origin, picture_stream
+
+_GLITCHES = 100  # Packets that may fail to decode. A recording often begins with a few.
+_FAR = 12.0  # Seconds. Past this, seeking is quicker than decoding what lies between.
+_TICK = 1e-3  # Times are kept to the millisecond.
+_TURNS = {
+    1: Image.Transpose.ROTATE_90,
+    2: Image.Transpose.ROTATE_180,
+    3: Image.Transpose.ROTATE_270,
+}
+
+
+class Frame(NamedTuple):
+    time: float
+    raw: av.VideoFrame
+    stretch: float  # The width of a stored pixel, over its height.
+    scalers: dict[tuple[int, int, str], VideoReformatter]  # They are slow to set up.
+
+    @property
+    def size(self) -> tuple[int, int]:
+        width, height = max(round(self.raw.width * self.stretch), 1), self.raw.height
+        return (height, width) if self._turns % 2 else (width, height)
+
+    def image(self, longest: int | None = None) -> Image.Image:
+        """In RGB, reduced to `longest` pixels on the longer side."""
+        return self._scaled(longest, "rgb24")
+
+    def grey(self, longest: int) -> Image.Image:
+        return self._scaled(longest, "gray")
+
+    @property
+    def _turns(self) -> int:
+        return round(self.raw.rotation / 90) % 4
+
+    def _scaled(self, longest: int | None, layout: str) -> Image.Image:
+        scale = min(longest / max(self.size), 1) if longest else 1
+        sides = [max(round(side * scale), 1) for side in self.size]
+        width, height = sides[::-1] if self._turns % 2 else sides
+        scaler = self.scalers.setdefault((width, height, layout), VideoReformatter())
+        scaled = scaler.reformat(self.raw, width, height, layout, interpolation="AREA", threads=1)
+        image = Image.fromarray(scaled.to_ndarray())
+        return image.transpose(_TURNS[self._turns]) if self._turns else image
+
+
+def decode(path: Path, start: float = 0.0) -> Generator[Frame, None, None]:
+    """Every frame from the one that is on screen at `start`."""
+    # Where a container has no index, a seek may land late.
+    for back in (0, _FAR, start):
+        frames = _from_keyframe(path, start - back)
+        if (first := next(frames, None)) and first.time <= start + _TICK:
+            break
+    if not first:
+        raise InputError(path, "no frame of this video can be decoded", "Export it again as MP4")
+    with closing(frames):
+        for frame in frames:
+            if frame.time > start + _TICK:
+                yield first
+                yield frame
+                yield from frames
+                return
+            first = frame
+        yield first
+
+
+def frames_at(
+    path: Path, times: Iterable[float], longest: int | None = None
+) -> Iterator[Image.Image]:
+    """The picture on screen at each of some sorted times. Past the end it is the last."""
+    shown = following = None
+    for time in times:
+        if not shown or (following and time - following.time > _FAR):
+            frames = decode(path, time)
+            shown, following = next(frames), next(frames, None)
+        while following and following.time <= time + _TICK:
+            shown, following = following, next(frames, None)
+        yield shown.image(longest)
+
+
+def _from_keyframe(path: Path, start: float) -> Generator[Frame, None, None]:
+    with open_video(path) as container:
+        stream, zero = picture_stream(container, path), origin(container)
+        stream.thread_type = "AUTO"
+        if start > 0:
+            container.seek(round((start + zero) * av.time_base))
+        stretch = float(stream.sample_aspect_ratio or 1)
+        scalers: dict[tuple[int, int, str], VideoReformatter] = {}
+        glitches, last = 0, -1.0
+        for packet in container.demux(stream):
+            try:
+                decoded = stream.decode(packet)
+            except av.InvalidDataError:
+                if (glitches := glitches + 1) > _GLITCHES:
+                    raise
+                continue
+            for raw in decoded:
+                if raw.best_effort_timestamp is not None and stream.time_base:
+                    time = round(float(raw.best_effort_timestamp * stream.time_base) - zero, 3)
+                    if time > last:
+                        yield Frame(max(last := time, 0), raw, stretch, scalers)
