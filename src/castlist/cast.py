@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from castlist.cues import parse_cue
 from castlist.story import Story, Voice
@@ -149,6 +149,8 @@ class Video:
 @dataclass(frozen=True)
 class Cast:
     """Who is in a story, the most important first."""
+
+    __pydantic_config__: ClassVar = {"allow_inf_nan": False}
 
     format: int = field(default=FORMAT, kw_only=True)
     text: str
