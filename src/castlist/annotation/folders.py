@@ -1,0 +1,58 @@
+"""From stories to a project's files, and from exports to files of labels."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from castlist.annotation.crime_labels import crime_labels
+from castlist.annotation.crime_tasks import GuessData, WordsData
+from castlist.annotation.export import Answer, read_exports
+from castlist.annotation.photo_labels import photo_labels
+from castlist.annotation.photo_tasks import PhotoData
+from castlist.annotation.project import Files
+from castlist.annotation.roles import Mark, check_names, detected_roles, marked_words
+from castlist.api import analyze
+from castlist.detective import Detective
+from castlist.errors import InputError
+from castlist.story import Story
+
+_SHAPES = {one.model_fields["castlist"].default: one for one in (PhotoData, GuessData, WordsData)}
+
+
+def by_name(stories: Iterable[tuple[str, Story]]) -> dict[str, Story]:
+    """A name is a story's id or an episode's file, and some disks ignore case."""
+    named: dict[str, tuple[str, Story]] = {}
+    for name, story in stories:
+        _, other = named.setdefault(unicodedata.normalize("NFC", name).casefold(), (name, story))
+        if other is not story:
+            cause = f"its labels would have the same name as those of {other.source}"
+            raise InputError(story.source, cause, "Give each story once, under a name of its own")
+    return {name.replace("\\", "-"): story for name, story in named.values()}
+
+
+def predicted_marks(
+    stories: Mapping[str, Story], roles: Mapping[str, str]
+) -> dict[str, dict[int, list[Mark]]]:
+    """`roles` are by name. With none, the detective names the perpetrator and the suspects."""
+    casts = {name: analyze(story) for name, story in stories.items()}
+    check_names(list(casts.values()), roles)
+    return {
+        name: marked_words(casts[name], roles or detected_roles([*Detective().read_story(one)][-1]))
+        for name, one in stories.items()
+    }
+
+
+def read_labels(exports: Sequence[Path]) -> tuple[Files, list[str]]:
+    """The files, and notes on what was left out or needs another look."""
+    counts = Counter[str]()
+    answers: list[Answer[Any]] = read_exports(list(dict.fromkeys(exports)), _SHAPES, counts)
+    photos = [one for one in answers if isinstance(one.data, PhotoData)]
+    crimes = [one for one in answers if not isinstance(one.data, PhotoData)]
+    files = (photo_labels(photos, counts) if photos else {}) | crime_labels(crimes, counts)
+    notes = [f"{note}: {count}" for note, count in (+counts).items()]
+    if not files:
+        cause = ". ".join(["no story is labelled to its end", *notes])
+        raise InputError(exports[0], cause, "Submit the tasks in Label Studio, and export again")
+    return files, notes
