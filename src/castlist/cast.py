@@ -3,12 +3,16 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from os import PathLike
 from pathlib import Path
-from typing import ClassVar, Literal, Self
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 from castlist.cues import parse_cue
 from castlist.story import Story, Voice
+
+if TYPE_CHECKING:
+    from castlist.exports.data_frames import DataFrames
 
 FORMAT = 1
 
@@ -176,3 +180,23 @@ class Cast:
         """The segments that mention a character or that they speak, in order."""
         mentioning = map(self.segment_of, character.mentions)
         return sorted({*mentioning, *character.speaks})
+
+    def data_frames(self) -> "DataFrames":
+        """Tables of the characters, the mentions and the appearances. It needs pandas."""
+        from castlist.exports.data_frames import data_frames
+
+        return data_frames(self)
+
+    def with_pictures(self, where: Story | str | PathLike[str]) -> Self:
+        """An equal cast that a notebook draws with the pictures of this story, folder or video.
+
+        The place is no field: it is true of one machine only, and is never saved.
+        """
+        placed = replace(self)
+        vars(placed)["_pictures"] = where if isinstance(where, Story) else Path(where).absolute()
+        return placed
+
+    def _repr_html_(self) -> str:
+        from castlist.exports.notebook import notebook_html
+
+        return notebook_html(self, vars(self).get("_pictures"))

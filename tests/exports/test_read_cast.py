@@ -5,14 +5,12 @@ from functools import reduce
 from operator import getitem
 
 import pytest
+from exported import STORED
 
 import castlist
 from castlist import InputError, Mention, Tie
 from castlist.readers.cast_file import read_cast
 from castlist.writers.cast_file import cast_json
-from helpers import ROOT
-
-STORED = ROOT / "tests/stored/format-1/story.cast.json"
 
 
 def within(old, new):

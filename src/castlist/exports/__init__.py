@@ -1,0 +1,1 @@
+"""One file a format, each from casts to the files that another tool reads."""
