@@ -33,12 +33,24 @@ class Region(NamedTuple):
     xyxy: Box
 
 
+class Role(NamedTuple):
+    """A character of the cast that is being grounded, who need have no mention."""
+
+    id: str
+
+
+Pair = tuple[Span | Region | Role, Span | Region | Role]
+
+
 @dataclass(frozen=True)
 class Constraints:
     """Pairs of mentions or figures that are, or are not, one character."""
 
-    must_link: Sequence[tuple[Span | Region, Span | Region]] = ()
-    cannot_link: Sequence[tuple[Span | Region, Span | Region]] = ()
+    must_link: Sequence[Pair] = ()
+    cannot_link: Sequence[Pair] = ()
+    # Mentions, found or not, and a label for whose each is. Where a link joins two characters
+    # whole, this moves one mention, and those with different labels are never joined.
+    pinned: Mapping[Mention, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,11 @@ _FIRST_FIGURE = 1.0
 _TYPICAL = -2.5  # The log odds of two figures that look neither alike nor unlike.
 
 
-def individual_features(evidence: Evidence, same: Matrix, chosen: Flags) -> Features:
+def individual_features(
+    evidence: Evidence, same: Matrix, chosen: Flags, pinned: Flags | bool = False
+) -> Features:
     here = evidence.here
-    likeness = _likeness(evidence, same, chosen & here, np.nanmean)
+    likeness = _likeness(evidence, same, chosen & here | pinned, np.nanmean)
     # Where the words name two, neither is expected to be alone or in the middle.
     expected = np.maximum((here & ~evidence.first_person)[evidence.single].sum(0), 1)
     return {
@@ -34,7 +36,9 @@ def individual_features(evidence: Evidence, same: Matrix, chosen: Flags) -> Feat
     }
 
 
-def group_features(evidence: Evidence, same: Matrix, chosen: Flags) -> Features:
+def group_features(
+    evidence: Evidence, same: Matrix, chosen: Flags, pinned: Flags | bool = False
+) -> Features:
     here, members, single = evidence.here, evidence.members, evidence.single
     related = members | members.T | np.eye(len(members), dtype=bool)
     of_stranger = (~related & single) @ chosen
@@ -46,26 +50,32 @@ def group_features(evidence: Evidence, same: Matrix, chosen: Flags) -> Features:
         "a stranger": of_stranger,
         "a rival group": rivals,
         "we, in a crowd": evidence.first_person * evidence.company,
-        "likeness": _likeness(evidence, same, chosen & here, np.nanmax),
+        "likeness": _likeness(evidence, same, chosen & here | pinned, np.nanmax),
         "phrase": evidence.descriptions["phrase"],
         "share": here.sum(1, keepdims=True) / max(here.shape[1], 1),
     }
 
 
 def assign(
-    evidence: Evidence, same: Matrix, weights: Mapping[str, Weights], forced: Matrix | float = 0
+    evidence: Evidence,
+    same: Matrix,
+    weights: Mapping[str, Weights],
+    forced: Matrix | float = 0,
+    pinned: Flags | bool = False,
 ) -> Flags:
-    """[character, figure]. `forced` is added to the log odds, to carry constraints."""
+    """[character, figure]. `forced` is added to the log odds, to carry constraints.
+
+    A `pinned` figure shows what its character looks like, even where the words pass them over.
+    """
     single = evidence.single
     chosen = np.zeros_like(evidence.possible)
     barred = np.where(evidence.possible, 0, -1e3) + forced
     for round_ in range(_ROUNDS):
         allowed = barred + np.where(evidence.here | (round_ > 0), 0, -1e3)
-        odds = (
-            weighted(individual_features(evidence, same, chosen), weights["individual"]) + allowed
-        )
+        features = individual_features(evidence, same, chosen, pinned)
+        odds = weighted(features, weights["individual"]) + allowed
         chosen[single] = _one_each(_gains(odds, evidence)[single], evidence)
-        odds = weighted(group_features(evidence, same, chosen), weights["group"]) + allowed
+        odds = weighted(group_features(evidence, same, chosen, pinned), weights["group"]) + allowed
         gains = _gains(odds - 1e3 * (evidence.outsiders @ chosen), evidence)
         chosen[~single] = _within_count(gains, evidence)[~single]
     return chosen

@@ -14,7 +14,7 @@ from castlist.grounding.evidence import Evidence, Flags
 from castlist.grounding.identities import cluster
 from castlist.grounding.likeness import same_odds
 from castlist.pairing import best_pairs
-from castlist.stages import Constraints, Region, Sighting, Span
+from castlist.stages import Constraints, Pair, Region, Role, Sighting, Span
 from castlist.weights import Weights, shipped
 
 Labels = NDArray[np.intp]
@@ -40,7 +40,12 @@ class Grounder:
         else:
             same = np.where(np.equal.outer(given, given), _CERTAIN, -_CERTAIN)
         same[joined], same[parted] = _CERTAIN, -_CERTAIN
-        chosen = assign(evidence, same, self.weights, _CERTAIN * (1.0 * pinned - barred))
+        forced = _CERTAIN * (1.0 * pinned - barred)
+        if pinned.any():
+            # Looking like their pinned figure counts for as much as being named in the caption.
+            alike = _look_alikes(evidence, same, pinned, parted) & ~evidence.here
+            forced += self.weights["individual"]["here"] * alike
+        chosen = assign(evidence, same, self.weights, forced, pinned)
         if given is None:
             labels = _identities(evidence, same, chosen, joined, parted)
         else:
@@ -63,9 +68,21 @@ def _identities(
                 kept.append(int(figure))
         owners[kept] = owner
         seeds += [[kept[0], figure] for figure in kept]
-    apart = parted | np.equal.outer(evidence.segments, evidence.segments)
-    apart |= (evidence.kinds[:, None] != evidence.kinds) | (owners[:, None] != owners)
-    return cluster(same, apart, seeds, _SAME)
+    return cluster(same, parted | _never_one(evidence) | (owners[:, None] != owners), seeds, _SAME)
+
+
+def _look_alikes(evidence: Evidence, same: Matrix, pinned: Flags, parted: Flags) -> Flags:
+    """[character, figure]: by looks alone, the same individual as one that is pinned to them."""
+    own = pinned[evidence.single]
+    together, taken = own.T @ own, own.any(0)
+    apart = parted | _never_one(evidence) | (np.outer(taken, taken) & ~together)
+    labels = cluster(same, apart, np.argwhere(together).tolist(), _SAME)
+    return pinned @ np.equal.outer(labels, labels) & evidence.single[:, None]
+
+
+def _never_one(evidence: Evidence) -> Flags:
+    in_one_picture = np.equal.outer(evidence.segments, evidence.segments)
+    return in_one_picture | (evidence.kinds[:, None] != evidence.kinds)
 
 
 def with_appearances(
@@ -133,9 +150,7 @@ def _unmentioned(evidence: Evidence, chosen: Flags, labels: Labels) -> list[int]
     return kept
 
 
-def _resolve(
-    evidence: Evidence, pairs: Sequence[tuple[Span | Region, Span | Region]]
-) -> tuple[Flags, Flags]:
+def _resolve(evidence: Evidence, pairs: Sequence[Pair]) -> tuple[Flags, Flags]:
     """Constraints as [figure, figure] and [character, figure] flags."""
     between, owned = np.zeros_like(evidence.peers), np.zeros_like(evidence.possible)
     for pair in pairs:
@@ -145,7 +160,8 @@ def _resolve(
             between[figures, figures[::-1]] = True
         for row, character in enumerate(evidence.cast.characters):
             heads = (mention.head[0] for mention in character.mentions)
-            if any(span.start <= head < span.end for head in heads for span in spans):
+            said = any(span.start <= head < span.end for head in heads for span in spans)
+            if said or Role(character.id) in pair:
                 owned[row, figures] = True
     return between, owned
 

@@ -62,6 +62,7 @@ def settle_names(draft: Draft) -> None:
     for note in draft.turns:
         if note.sort == Sort.SPEAKER:
             anchors[note] = draft.labels[speakers_of(draft, note.segment)[0]]
+    _pin(draft, anchors)
     _follow(draft, anchors)
     draft.join(_abbreviated(draft, named))
 
@@ -88,6 +89,20 @@ def _doubt_lower_case(draft: Draft) -> None:
 def _is_anchor(note: Note, name: Name) -> bool:
     """A bare "Mother" or "sir" is somebody else in each mouth."""
     return bool(name.parts or name.title in _RANKS) and (note.single or not note.animate)
+
+
+def _pin(draft: Draft, anchors: dict[Note, int]) -> None:
+    """Each label is the person who bears most of its names, or failing that someone new."""
+    notes = [note for note in draft.notes if note.pin]
+    votes = Counter((note.pin, anchors[note]) for note in notes if note in anchors)
+    owners: dict[str | None, int] = {}
+    for (label, owner), _ in votes.most_common():
+        if owner not in owners.values():
+            owners.setdefault(label, owner)
+    lowest = min([NARRATOR, *anchors.values(), *draft.labels.values()])
+    for note in notes:
+        anchors[note] = owners.setdefault(note.pin, lowest - 1 - len(owners))
+    draft.pinned = set(owners.values())
 
 
 def _follow(draft: Draft, anchors: dict[Note, int]) -> None:

@@ -49,6 +49,7 @@ class Note:
     roles: Floats
     owner: int
     speech: Speech | None = None  # The innermost that holds it.
+    pin: str | None = None  # The label of the owner whom the caller has given it.
 
     @property
     def single(self) -> bool:
@@ -67,6 +68,7 @@ class Draft:
     speeches: list[Speech]
     labels: dict[str, int] = field(default_factory=dict)  # The owner of each speaker's name.
     identifications: list[tuple[int, Identification]] = field(default_factory=list)
+    pinned: set[int] = field(default_factory=set)  # Owners who are known to be different people.
 
     def __post_init__(self) -> None:
         self.notes.sort(key=lambda note: (note.mention.start, -note.mention.end))
@@ -136,8 +138,9 @@ class Draft:
 
         for pair in pairs:
             kept, gone = sorted(map(find, pair), key=lambda owner: (owner != NARRATOR, owner))
-            if kept != gone:
+            if kept != gone and not {kept, gone} <= self.pinned:
                 joined[gone] = kept
+                self.pinned |= {kept} if gone in self.pinned else set()
         if joined:
             for note in (*self.notes, *self.turns):
                 note.owner = find(note.owner)

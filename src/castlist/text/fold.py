@@ -71,6 +71,7 @@ class Guidance:
     cannot_link: Sequence[tuple[Extent, Extent]] = ()
     mentions: Sequence[Extent] | None = None  # To link these instead of finding mentions.
     flag: int = CHARACTER  # Or ENTITY, to find places and organisations too.
+    also: Sequence[Extent] = ()  # Mentions to link whether they are found or not.
     _seen: dict[Extent, int] = field(default_factory=dict)
 
     def partners(self, pairs: Sequence[tuple[Extent, Extent]], head: Place) -> list[int]:
@@ -97,11 +98,14 @@ def step(
     script = transcribe(segments, state.segments, state.unclosed)
     passage = Passage([word.text for word in script.words], script.turns, state.position)
     given = None if guidance.mentions is None else _phrases(script.words, guidance.mentions)
+    also = _phrases(script.words, guidance.also) if guidance.also else {}
     # Where nobody knows who speaks, as in most subtitles, "I" and "you" tell of nobody.
     unknown = {n for n, one in enumerate(segments, state.segments) if one.voice and not one.speaker}
     found = {
         one.phrase: one
-        for one in find_mentions(model, passage, script.words, state.context, given, guidance.flag)
+        for one in find_mentions(
+            model, passage, script.words, state.context, given, guidance.flag, also
+        )
         if not (one.sort in _SPEAKING and script.words[one.phrase.head].segment in unknown)
     }
     linking = _Linking(model, state, script, passage, guidance)

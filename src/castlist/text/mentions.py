@@ -40,6 +40,7 @@ def find_mentions(
     before: Sequence[Token],
     given: Mapping[int, Phrase] | None = None,
     flag: int = CHARACTER,
+    also: Mapping[int, Phrase] | None = None,
 ) -> Iterator[Found]:
     """The mentions of characters, or those `given` by their head, and a phrase for each turn."""
     turns = {phrase.head: phrase for phrase in passage.turn_phrases}
@@ -50,6 +51,8 @@ def find_mentions(
             if head in turns:
                 phrase = turns[head]
                 sort = Sort.SPEAKER if passage.turn_phrases[phrase].label else Sort.QUOTATION
+            elif also and head in also:
+                phrase = also[head]
             elif given is not None and head in given:
                 phrase = given[head]
             elif given is None and is_head and _can_head(words[head]):

@@ -44,7 +44,7 @@ def attribute(draft: Draft) -> None:
             for one, speaker in zip(clues, _likeliest(draft, clues, odds), strict=True):
                 one.speech.owners = () if speaker is None else (speaker,)
                 one.speech.sure = bool(one.tag and one.tag.name)
-                if one.tag and speaker is not None and not one.tag.name:
+                if one.tag and speaker is not None and not (one.tag.name or one.tag.pin):
                     one.tag.owner = speaker
         _follow_the_speakers(draft, clues)
 
@@ -86,10 +86,13 @@ class _Judge:
             odds.known |= {one: odds.known[one] + 0.1 for one in speech.within.owners}
             # The person who is being told the story is seldom in it.
             odds.known |= {one: odds.known[one] - 4 for one in speech.within.listeners}
+        for note in self._draft.between(speech.start, speech.end):
+            if note.pin and note.sort == Sort.ME and note.speech is speech:
+                odds.known[note.owner] = 2 * _CERTAIN
         if not tag:
             return odds
         head = self._draft.head(tag).lower()
-        if tag.name or tag.sort not in (Sort.NOUN, Sort.HE, Sort.SHE) or not tag.single:
+        if tag.name or tag.pin or tag.sort not in (Sort.NOUN, Sort.HE, Sort.SHE) or not tag.single:
             odds.known[tag.owner] = _CERTAIN
             return odds
         odds.she = math.tanh(tag.she / 2)
@@ -195,7 +198,7 @@ def _follow_the_speakers(draft: Draft, clues: Sequence[Clues]) -> None:
         listeners = [one for one in called or near if one is not None and one not in speech.owners]
         speech.listeners = listeners or (clues[number - 1].speech.listeners * speech.continued)
         for note in draft.between(speech.start, speech.end):
-            if note.speech is not speech:
+            if note.speech is not speech or note.pin:
                 continue
             if note.sort == Sort.ME:
                 note.owner = speech.owners[0]

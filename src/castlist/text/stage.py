@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from castlist.cast import Mention
-from castlist.stages import Constraints, Reading, Region, Span
+from castlist.stages import Constraints, Pair, Reading, Span
 from castlist.story import Story
 from castlist.text import anchors, identities, speakers
 from castlist.text.chains import characters
@@ -15,7 +15,7 @@ from castlist.text.labels import CHARACTER, ENTITY
 from castlist.text.language import require_english
 from castlist.text.model import TextModel, shipped_text_model
 
-Pairs = Sequence[tuple[Span | Region, Span | Region]]
+Pairs = Sequence[Pair]
 
 
 @dataclass
@@ -37,8 +37,14 @@ class TextReader:
             for own in (constraints.must_link, constraints.cannot_link)
         )
         extents = None if given is None else [pieces.extent(m.start, m.end, m.head) for m in given]
-        guidance = Guidance(together, apart, extents, ENTITY if self.everything else CHARACTER)
-        draft = write_draft(self.model, story, pieces, guidance)
+        pinned = [pieces.extent(one.start, one.end, one.head) for one in constraints.pinned]
+        flag = ENTITY if self.everything else CHARACTER
+        draft = write_draft(
+            self.model, story, pieces, Guidance(together, apart, extents, flag, pinned)
+        )
+        labels = {mention.head: label for mention, label in constraints.pinned.items()}
+        for note in draft.notes:
+            note.pin = labels.get(note.mention.head)
         anchors.settle_names(draft)
         identities.name_the_narrator(draft)
         speakers.attribute(draft)
