@@ -15,6 +15,13 @@ Session: TypeAlias = ort.InferenceSession
 
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 _PROBE = SHIPPED / "text-linker.onnx"  # Any small graph.
+_threads = 0  # ONNX Runtime's word for one a core.
+
+
+def limit_threads(count: int) -> None:
+    """Hold the sessions opened from now on to this process's share of the cores."""
+    global _threads
+    _threads = count
 
 
 def uses_gpu(device: Device) -> bool:
@@ -34,7 +41,7 @@ def uses_gpu(device: Device) -> bool:
 
 def open_session(path: Path, *, gpu: bool = False, threads: int = 0) -> Session:
     options = ort.SessionOptions()
-    options.intra_op_num_threads = threads
+    options.intra_op_num_threads = threads or _threads
     options.log_severity_level = 3
     # Sessions take turns, so one that has finished must not keep a core busy waiting.
     options.add_session_config_entry("session.force_spinning_stop", "1")
