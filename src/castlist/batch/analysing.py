@@ -1,0 +1,79 @@
+"""The program that a worker process runs: jobs on standard input, outcomes on standard output."""
+
+import logging
+import os
+import signal
+import sys
+from dataclasses import replace
+from logging.handlers import QueueHandler
+from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
+
+from castlist.batch.jobs import CAST, REPORT, Job, Options, Outcome
+from castlist.batch.members import read_member
+from castlist.batch.worker import end_worker
+from castlist.corrections import corrected, read_corrections
+from castlist.errors import CastlistError, InputError
+from castlist.methods import build_pipeline
+from castlist.readers import read_story
+from castlist.runtime.sessions import limit_threads
+from castlist.writers.cast_file import cast_json
+
+
+def analyze(job: Job, options: Options) -> Outcome:
+    try:
+        return Outcome(job.id, _files(job, options))
+    except CastlistError as error:
+        fatal = not isinstance(error, InputError)
+        return Outcome(job.id, error=(error.source, error.cause, error.remedy), fatal=fatal)
+    except Exception as error:
+        cause = f"castlist failed on this story ({type(error).__name__}: {str(error)[:200]})"
+        return Outcome(job.id, error=(job.source, cause, "Report it as a fault"))
+
+
+def _files(job: Job, options: Options) -> dict[str, str]:
+    pipeline, path = build_pipeline(options.settings), Path(job.source)
+    if job.data is None:
+        story = read_story(path, format=options.format)
+    else:
+        story = read_member(path, job.data)
+    if job.corrections:
+        cast = corrected(pipeline, story, read_corrections(Path(job.corrections)))
+    else:
+        cast = pipeline.analyze(story)
+    if not options.report:
+        return {CAST: cast_json(cast)}
+    from castlist.writers.report import report_html
+
+    return {CAST: cast_json(cast), REPORT: report_html(cast, story)}
+
+
+def _listen(lines: SimpleQueue[bytes]) -> None:
+    """Input ends when the process in charge does, however it dies. So must we, even mid-story."""
+    for line in sys.stdin.buffer:
+        lines.put(line)
+    end_worker(os.getpid())
+
+
+def _serve(options: Options, threads: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    answers = os.fdopen(os.dup(1), "w", buffering=1)
+    os.dup2(2, 1)  # What a library prints must not pass for an outcome.
+    logged = SimpleQueue[logging.LogRecord]()  # The user may be at another machine.
+    logging.getLogger("castlist").addHandler(QueueHandler(logged))
+    limit_threads(threads)
+    lines = SimpleQueue[bytes]()
+    Thread(target=_listen, args=[lines], daemon=True).start()
+    try:
+        answers.write("ready\n")
+        while True:
+            outcome = analyze(Job.parse(lines.get()), options)
+            warnings = [logged.get().getMessage() for _ in range(logged.qsize())]
+            answers.write(replace(outcome, warnings=warnings).line() + "\n")
+    except BrokenPipeError:
+        end_worker(os.getpid())
+
+
+if __name__ == "__main__":
+    _serve(Options.parse(sys.argv[1]), int(sys.argv[2]))
