@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from castlist.cues import parse_cue
 from castlist.story import Story, Voice
@@ -200,3 +200,7 @@ class Cast:
         from castlist.exports.notebook import notebook_html
 
         return notebook_html(self, vars(self).get("_pictures"))
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """A notebook saves this beside the drawing, and a novel's `repr` runs to megabytes."""
+        printer.text(f"<Cast of {len(self.characters)}, in {len(self.segments)} segments>")

@@ -70,6 +70,8 @@ def test_a_long_story_shows_its_opening_and_its_whole_cast(monkeypatch):
 def test_nobody_and_a_video_that_has_gone(tmp_path):
     assert "Nobody was found" in NOBODY._repr_html_()
     cast = filmed(tmp_path / "a.mp4")
-    assert "left out" not in cast._repr_html_()
+    shown = cast._repr_html_()
+    assert PICTURE in shown
+    assert tmp_path.name not in shown
     (tmp_path / "a.mp4").unlink()
     assert "left out" in cast._repr_html_()

@@ -1,5 +1,6 @@
 """A cast in a notebook: the report, in a frame that keeps its styles and script to itself."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +22,9 @@ _SHOWN = Markup(
     'style="width: 100%; height: {height}px; border: 0; resize: vertical"></iframe></div>'
 )
 # Without the base, a link to a scene would load the notebook itself into the frame.
-_FRAMED = '<base href="about:srcdoc"><style>h1 { display: none }</style></head>'
+_FRAMED = '<base href="about:srcdoc"><style>h1, .player { display: none }</style></head>'
+# A notebook's page may not play a file on the disk, so it need not tell where the file is.
+_VIDEO_ADDRESS = re.compile(r'(<video\b[^>]*) src="[^"]*"')
 
 
 def notebook_html(cast: Cast, where: Story | Path | None) -> str:
@@ -37,7 +40,7 @@ def notebook_html(cast: Cast, where: Story | Path | None) -> str:
     return str(
         _SHOWN.format(
             notes=Markup().join(Markup("<p>{}</p>").format(note) for note in notes),
-            page=page.replace("</head>", _FRAMED, 1),
+            page=_VIDEO_ADDRESS.sub(r"\1", page).replace("</head>", _FRAMED, 1),
             height=_height(cast),
         )
     )
@@ -50,8 +53,9 @@ def _summary(cast: Cast) -> str:
 
 
 def _opening(cast: Cast) -> Cast:
+    """A video's timeline needs every segment."""
     count = max(cast.segment_at(_LONGEST), 1)
-    if count >= len(cast.segments):
+    if cast.video or count >= len(cast.segments):
         return cast
     scenes = (replace(one, end=min(one.end, count)) for one in cast.scenes if one.start < count)
     return replace(cast, segments=cast.segments[:count], scenes=tuple(scenes))
