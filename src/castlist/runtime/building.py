@@ -8,15 +8,17 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import onnx
 import onnxruntime as ort
+from onnx import helper, numpy_helper
 from onnxruntime import quantization
-from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from safetensors import safe_open
 
 from castlist.runtime.catalog import DETECTOR_RANGES
 
 _BACKBONE = ["Conv", "Relu", "Add", "MaxPool"]
+_BLOCK = 128
 
 
 def bind(graph: Path, weights: Path, target: Path) -> None:
@@ -70,10 +72,28 @@ def quantize_products(source: Path, target: Path, operators: Sequence[str] = ("M
 
 
 def quantize_blocks(source: Path, target: Path) -> None:
-    """A scale for each block of activations. SigLIP has outliers that one scale would flatten."""
-    quantizer = MatMulNBitsQuantizer(str(source), bits=8, is_symmetric=True, accuracy_level=4)
-    quantizer.process()
-    onnx.save(quantizer.model.model, target)
+    """A scale for each block of activations. SigLIP has outliers that one scale would flatten.
+
+    ONNX Runtime has a quantiser for this, but it needs SymPy, which weighs 85 MB.
+    """
+    model = onnx.load(source)
+    tensors = {tensor.name: tensor for tensor in model.graph.initializer}
+    for node in model.graph.node:
+        weight = tensors.get(node.input[1]) if node.op_type == "MatMul" else None
+        if weight and len(weight.dims) == 2 and not weight.dims[0] % _BLOCK:
+            rows, columns = weight.dims
+            blocks = numpy_helper.to_array(weight).T.reshape(columns, -1, _BLOCK)
+            scales = np.take_along_axis(blocks, np.abs(blocks).argmax(2)[..., None], 2) / -128
+            steps = (blocks / np.where(scales, scales, 1) + 128).round().clip(0, 255)
+            weight.CopyFrom(numpy_helper.from_array(steps.astype(np.uint8), weight.name))
+            node.input.append(f"{weight.name}_scales")
+            model.graph.initializer.append(numpy_helper.from_array(scales[..., 0], node.input[2]))
+            node.op_type, node.domain = "MatMulNBits", "com.microsoft"
+            shape = {"K": rows, "N": columns, "bits": 8, "block_size": _BLOCK, "accuracy_level": 4}
+            node.attribute.extend(helper.make_attribute(*item) for item in shape.items())
+    if all(opset.domain != "com.microsoft" for opset in model.opset_import):
+        model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+    onnx.save(model, target)
 
 
 def build(graph: Path, weights: Path, target: Path, how: str) -> None:
