@@ -84,7 +84,7 @@ def _without_repeats(captions: Iterable[Caption]) -> Iterator[Caption]:
 
 def _turns(captions: Sequence[Caption]) -> Iterator[_Turn]:
     """A voice tag holds until the next voice or dash. A written label holds for its sentence."""
-    said = " ".join(_LABEL.sub("", line) for caption in captions for line in caption.lines)
+    said = "\n".join(_LABEL.sub("", line) for caption in captions for line in caption.lines)
     names = set(re.findall(r"(?<=[a-z,] )[A-Z]\w+", said))
     turn, voice = _Turn(None), None
     for caption in captions:
