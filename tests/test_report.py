@@ -2,47 +2,17 @@
 
 import base64
 import io
-import os
 import re
-import shutil
 from dataclasses import replace
 
 import pytest
 from PIL import Image
-from playwright.sync_api import sync_playwright
 
 import castlist
 from castlist import Segment, Story
 from castlist.readers import read_story
 from helpers import ASTRONAUT, EXAMPLE, MYSTERY, labelled, run
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
-    if not path and not os.environ.get("CI"):
-        pytest.skip("put chromium or google-chrome on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    page, trouble = browser.new_page(offline=True), []
-    page.on("request", lambda r: r.url.startswith(("file:", "data:")) or trouble.append(r.url))
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("console", lambda message: trouble.append(message.text))
-
-    def opened(cast, story):
-        castlist.save_report(cast, story, tmp_path / "report.html")
-        page.goto((tmp_path / "report.html").as_uri())
-        return page
-
-    yield opened
-    page.close()
-    assert trouble == []
+from videos import conversation, hold, srt, write_video
 
 
 def lit(page):
@@ -177,3 +147,32 @@ def test_the_detectives_report_leads_to_its_evidence(browser, tmp_path):
     link.click()
     assert page.locator(":target").text_content().startswith(link.text_content().rstrip("."))
     assert page.locator(":target").is_visible()
+
+
+def test_a_click_on_a_video_s_timeline_seeks(show, tmp_path):
+    (folder := tmp_path / "films #1").mkdir()
+    video = conversation(folder / '<i>é "x".mp4')
+    video.with_suffix(".srt").write_text(srt((0.2, 1.8, "Are you there?"), (4.5, 5.5, "IDA: Hi.")))
+    page = show(castlist.analyze(video), video)
+    page.wait_for_function("() => document.querySelector('video').readyState > 0")
+    assert page.locator("h1").text_content() == '<i>é "x"'
+
+    def after_click(selector, **where):
+        page.locator(selector).last.click(**where)
+        return page.evaluate("document.querySelector('video').currentTime")
+
+    assert after_click(".timed a") == 4.5
+    assert 7 < after_click(".strip a") < 8
+    width = page.locator(".lane").last.bounding_box()["width"]
+    assert after_click(".lane", position={"x": width / 4, "y": 9}) == pytest.approx(2, abs=0.1)
+    assert page.locator(".lane .seen").count() == 2
+    assert page.locator("#unplayable").is_hidden()
+
+
+def test_a_cue_gets_the_frame_of_its_time_when_the_frame_rate_changes(show, tmp_path):
+    video = write_video(tmp_path / "a.mp4", hold("red", 2, rate=30) + hold("blue", 2, 2, rate=5))
+    (tmp_path / "a.srt").write_text(srt((1, 1.9, "It is early."), (2.5, 3, "It is late.")))
+    stills = show(castlist.analyze(video), video).locator(".timed img").all()
+    jpegs = (base64.b64decode(one.get_attribute("src").partition(",")[2]) for one in stills)
+    colours = [Image.open(io.BytesIO(one)).getpixel((9, 9)) for one in jpegs]
+    assert [colour.index(max(colour)) for colour in colours] == [0, 2]

@@ -4,7 +4,9 @@ from fractions import Fraction
 
 import av
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
+
+from helpers import ASTRONAUT, PHOTOGRAPHER
 
 MILLISECOND = Fraction(1, 1000)
 
@@ -19,7 +21,7 @@ def write_video(path, frames, *, sound=None, rate=16_000, prepare=None, **option
     """`frames` are (time, image) pairs. `prepare(container, stream)` may return more packets."""
     with av.open(path, "w", options=options) as container:
         stream = container.add_stream("libx264", options={"preset": "ultrafast", "crf": "20"})
-        stream.width, stream.height = frames[0][1].size
+        stream.codec_context.width, stream.codec_context.height = frames[0][1].size
         stream.time_base = stream.codec_context.time_base = MILLISECOND
         track = None if sound is None else container.add_stream("aac", rate, layout="mono")
         packets = list((prepare and prepare(container, stream)) or ())
@@ -35,3 +37,23 @@ def write_video(path, frames, *, sound=None, rate=16_000, prepare=None, **option
             packets += track.encode(samples) + track.encode()
         container.mux(sorted(packets, key=lambda packet: packet.dts * packet.time_base))
     return path
+
+
+def framed(path, size=(384, 384)):
+    return ImageOps.pad(Image.open(path).convert("RGB"), size)
+
+
+def conversation(path, **options):
+    """Shots of two seconds: the astronaut, the photographer, and each again, mirrored."""
+    pictures = [framed(ASTRONAUT), framed(PHOTOGRAPHER)]
+    pictures += [ImageOps.mirror(one) for one in pictures]
+    frames = [frame for n, one in enumerate(pictures) for frame in hold(one, 2, 2 * n, rate=5)]
+    return write_video(path, frames, **options)
+
+
+def srt(*cues):
+    """From (start, end, words), all within the first minute."""
+    return "".join(
+        f"{n}\n00:00:{start:06.3f} --> 00:00:{end:06.3f}\n{words}\n\n"
+        for n, (start, end, words) in enumerate(cues, 1)
+    )

@@ -1,7 +1,7 @@
 """Who is in this story, where do they appear, who matters, and who did it?"""
 
-from castlist.api import analyze, save_cast, save_report
-from castlist.cast import Appearance, Cast, Character, Mention, Quotation, Scene, Tie
+from castlist.api import analyze, load_cast, read_video, save_cast, save_report
+from castlist.cast import Appearance, Cast, Character, Mention, Quotation, Scene, Tie, Video
 from castlist.detective import Detective
 from castlist.errors import CastlistError, InputError, ModelError, OutputError
 from castlist.settings import Settings
@@ -26,7 +26,10 @@ __all__ = [
     "Suspect",
     "Tie",
     "Verdict",
+    "Video",
     "analyze",
+    "load_cast",
+    "read_video",
     "save_cast",
     "save_report",
 ]

@@ -39,6 +39,7 @@ class Appearance:
     xyxy: Box
     identity: str
     time: float | None = None
+    during: Stretch | None = None  # The part of a shot for which this one box stands.
 
 
 @dataclass(frozen=True)
@@ -144,7 +145,7 @@ class Tie:
 class Video:
     """A box in a video is in the frame shown at its `time`, upright and with square pixels."""
 
-    file: str
+    file: str  # Its name, without its folder.
     duration: float
     size: tuple[int, int]
     shots: tuple[Stretch, ...] = ()

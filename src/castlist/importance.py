@@ -7,9 +7,11 @@ import numpy as np
 
 from castlist.boxes import Matrix, areas
 from castlist.cast import Cast, Character
+from castlist.timing import clock, on_screen, seconds
 from castlist.weights import Features, Weights, shipped, weighted
 
 _SHORT_STORY = 80  # Mentions. The weights were fitted on far fewer; past this, counts take over.
+_FEW_WORDS = 10  # Mentions and lines.
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,9 @@ class Ranker:
             return cast
         counts, seen = _counts(cast), presence(cast)
         ratings = 1 + 4 * seen / max(seen.max(), 1e-9)
-        if counts.any():
+        if cast.video:
+            ratings = _video_ratings(cast, counts)
+        elif counts.any():
             told = self.from_text(cast, salience) + weighted(picture_features(cast), self.pictures)
             ratings = np.where(counts > 0, told, 1 + 1.5 * seen)
         lines = cast.lines_spoken()
@@ -44,6 +48,13 @@ class Ranker:
         trust = 1 / (1 + (counts.sum() / _SHORT_STORY) ** 2)
         fitted = weighted(text_features(cast, salience), self.text)
         return trust * fitted + (1 - trust) * (1 + 4 * np.sqrt(counts / counts.max()))
+
+
+def _video_ratings(cast: Cast, counts: Matrix) -> Matrix:
+    """Screen time and words count alike, once there are enough words to go by."""
+    seen = np.array([seconds(on_screen(one)) for one in cast.characters])
+    weights = seen / max(seen.max(), 1e-9) + counts / max(counts.max(), _FEW_WORDS)
+    return 1 + 4 * np.sqrt(weights / max(weights.max(), 1e-9))
 
 
 def text_features(cast: Cast, salience: Mapping[str, float]) -> Features:
@@ -89,7 +100,10 @@ def _reasons(
         yield f"speaks {lines} lines" if lines > 1 else "speaks once"
     if abs(wording) >= 1:
         yield "written as central" if wording > 0 else "written as incidental"
-    if shown := len({appearance.segment for appearance in character.appearances}):
+    if cast.video:
+        seen = seconds(on_screen(character))
+        yield f"{clock(max(seen + 0.5, 1))} on screen" if seen else "not found on screen"
+    elif shown := len({appearance.segment for appearance in character.appearances}):
         yield f"in {shown} of {pictures} pictures" if pictures > 1 else "in the picture"
     elif pictures:
         yield "not pictured"

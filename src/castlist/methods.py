@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from functools import lru_cache
 
 from castlist.errors import ModelError
+from castlist.film.stage import Viewer
 from castlist.importance import Ranker
-from castlist.pipeline import Pipeline
+from castlist.pipeline import FilmStage, Pipeline
 from castlist.runtime.sessions import uses_gpu
 from castlist.runtime.store import Store
 from castlist.settings import Settings
@@ -18,8 +19,9 @@ from castlist.vision.stage import FigureFinder
 @lru_cache(maxsize=2)
 def build_pipeline(settings: Settings) -> Pipeline:
     with needing_extra("paper"):
+        vision = _vision(settings)
         return Pipeline(
-            _text(settings), _vision(settings), _grounding(settings), _ranking(settings)
+            _text(settings), vision, _grounding(settings), _ranking(settings), _film(vision)
         )
 
 
@@ -42,6 +44,10 @@ def _vision(settings: Settings) -> VisionStage:
 
         return WithFaces(FigureFinder(Store(gpu)), settings.face_model, gpu=gpu)
     return FigureFinder(Store(gpu))
+
+
+def _film(vision: VisionStage) -> FilmStage | None:
+    return Viewer(vision.eyes) if isinstance(vision, FigureFinder) else None
 
 
 def _grounding(settings: Settings) -> GroundingStage:

@@ -1,8 +1,10 @@
 """Story to Cast: the stages in order."""
 
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from castlist.cast import Cast, CastSegment
+from castlist.errors import InputError
 from castlist.presence import with_scenes
 from castlist.stages import (
     Constraints,
@@ -12,7 +14,13 @@ from castlist.stages import (
     TextStage,
     VisionStage,
 )
-from castlist.story import Story
+from castlist.story import Footage, Story
+from castlist.timing import with_times
+
+
+class FilmStage(Protocol):
+    def watch(self, cast: Cast, footage: Footage) -> Cast:
+        """Give the characters their appearances and lines, and add those who are never named."""
 
 
 @dataclass(frozen=True)
@@ -23,16 +31,22 @@ class Pipeline:
     vision: VisionStage
     grounding: GroundingStage
     ranking: RankingStage
+    film: FilmStage | None = None  # For a video, in place of vision and grounding.
 
     def analyze(self, story: Story, constraints: Constraints | None = None) -> Cast:
         constraints = constraints or Constraints()
+        if story.video and not self.film:
+            cause = "the published method and face models are for photos, and this is a video"
+            raise InputError(story.source, cause, "Use the default settings")
         sighting = self.vision.see(story) if story.pictures else None
         reading = self.text.read(story, constraints) if story.text else Reading()
         segments = CastSegment.of(story, sighting.sizes if sighting else {})
         cast = Cast(story.text, segments, tuple(reading.quotations), tuple(reading.characters))
         if sighting:
             cast = self.grounding.ground(cast, sighting, constraints)
-        return with_scenes(_numbered(self.ranking.rate(cast, reading.salience)))
+        if story.video and self.film:
+            cast = self.film.watch(cast, story.video)
+        return with_scenes(with_times(_numbered(self.ranking.rate(cast, reading.salience))))
 
 
 def _numbered(cast: Cast) -> Cast:

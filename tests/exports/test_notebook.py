@@ -12,13 +12,12 @@ from castlist.exports import notebook
 from castlist.readers.cast_file import read_cast
 from castlist.writers.cast_file import cast_json
 from helpers import EXAMPLE, labelled
-from test_report import browser  # noqa: F401
 
 CAST = read_cast(STORED)
 PICTURE = "data:image/jpeg"
 
 
-def test_it_is_drawn_with_its_pictures_and_leaves_the_notebook_alone(browser):  # noqa: F811
+def test_it_is_drawn_with_its_pictures_and_leaves_the_notebook_alone(browser):
     name = '"></iframe><img src=x onerror="document.title=1"> $x$ &amp;'
     cast = renamed(CAST, name).with_pictures(EXAMPLE.parent)
     page = browser.new_page(offline=True)

@@ -6,10 +6,13 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from castlist import api
 from castlist.cli.options import FormatOption, with_settings
-from castlist.cli.printing import complain, print_cast
+from castlist.cli.printing import complain, plain, print_cast
 from castlist.errors import InputError
 from castlist.settings import Settings
+
+_BESIDE = " By default it is looked for beside the input."
 
 
 @with_settings
@@ -18,7 +21,8 @@ def analyze(
     inputs: Annotated[
         list[Path],
         Argument(
-            help="Story files, books, scripts, subtitles or folders of photos.", readable=False
+            help="Story files, books, scripts, subtitles, videos or folders of photos.",
+            readable=False,
         ),
     ],
     out: Annotated[
@@ -26,29 +30,48 @@ def analyze(
         Option(help="Write NAME.cast.json and NAME.html for each input to this folder."),
     ] = None,
     report: Annotated[bool, Option(help="Write the HTML report.")] = True,
+    corrections: Annotated[Path | None, Option(help="A file of corrections." + _BESIDE)] = None,
     format: FormatOption = None,
     story: Annotated[str | None, Option(help="VIST file: the id of the story to read.")] = None,
     images: Annotated[Path | None, Option(help="VIST file: the folder of its photos.")] = None,
+    subtitles: Annotated[Path | None, Option(help="Video: a file of subtitles." + _BESIDE)] = None,
+    screenplay: Annotated[Path | None, Option(help="Video: its screenplay." + _BESIDE)] = None,
+    portraits: Annotated[
+        Path | None, Option(help="Video: a folder of pictures named after characters.")
+    ] = None,
+    speech_model: Annotated[
+        str | None, Option(help="Video: the Whisper model that transcribes it.")
+    ] = None,
 ) -> None:
     """Find, ground and rank the characters of each input."""
-    from castlist.methods import build_pipeline
+    from castlist.corrections import corrections_beside
     from castlist.readers import read_story
-    from castlist.writers.cast_file import cast_json
     from castlist.writers.files import write_whole
-    from castlist.writers.report import report_html, story_name
+    from castlist.writers.report import story_name
+    from castlist.writers.results import results
 
     inputs = list({path.resolve(): path for path in inputs}.values())
+    if len(inputs) > 1 and (own := corrections or subtitles or screenplay):
+        raise InputError(own, "this belongs to one story, and several are given", "Give one input")
     names = [story_name(path) + (f"-{story}" if story else "") for path in inputs]
     if out:
-        _check_outputs(inputs, names, out)
-    pipeline, failed = build_pipeline(settings), False
+        _check_outputs(inputs, names, out, [corrections, subtitles, screenplay], report)
+    failed = False
     for path, name in zip(inputs, names, strict=True):
         try:
-            read = read_story(path, format=format, story_id=story, images=images)
-            cast = pipeline.analyze(read)
-            files = {out / f"{name}.cast.json": cast_json(cast)} if out else {}
-            if out and report:
-                files[out / f"{name}.html"] = report_html(cast, read)
+            read = read_story(
+                path,
+                format=format,
+                story_id=story,
+                images=images,
+                subtitles=subtitles,
+                screenplay=screenplay,
+                portraits=portraits,
+                speech_model=speech_model,
+            )
+            cast = api.analyze(read, settings, corrections=corrections or corrections_beside(path))
+            made = results(cast, read, out, report=report) if out else {}
+            files = {out / f"{name}{suffix}": text for suffix, text in made.items()} if out else {}
         except InputError as error:
             complain(error)
             failed = True
@@ -56,19 +79,27 @@ def analyze(
         write_whole(files)
         print_cast(name, cast)
         for file in files:
-            print(f"Wrote {file}")
+            print(f"Wrote {plain(str(file))}")
     if failed:
         raise Exit(2)
 
 
-def _check_outputs(inputs: list[Path], names: list[str], out: Path) -> None:
+def _check_outputs(
+    inputs: list[Path], names: list[str], out: Path, others: list[Path | None], report: bool
+) -> None:
     """Refuse to write one result over another or over an input. Some disks ignore case."""
+    from castlist.writers.files import check_replaceable
+    from castlist.writers.results import CAST, REPORT, SPEAKERS
+
     taken: dict[str, Path] = {}
-    sources = {path.resolve() for path in inputs}
+    sources = {path.resolve() for path in (*inputs, *others) if path}
     for path, name in zip(inputs, names, strict=True):
         other = taken.setdefault(unicodedata.normalize("NFC", name).casefold(), path)
         if other != path:
             cause = f"its results would have the same name as those of {other}"
             raise InputError(path, cause, "Rename one, or analyse them into different folders")
-        if (out / f"{name}.cast.json").resolve() in sources:
-            raise InputError(path, "its cast file would replace an input", "Choose another --out")
+        for suffix in (CAST, SPEAKERS, *[REPORT] * report):
+            if (file := out / f"{name}{suffix}").resolve() in sources:
+                raise InputError(file, "a result would replace an input", "Choose another --out")
+        if report:
+            check_replaceable(out / f"{name}{REPORT}")

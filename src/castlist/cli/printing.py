@@ -15,7 +15,7 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # A story must not steer the te
 
 
 def complain(error: CastlistError) -> None:
-    print(f"castlist: {_plain(str(error))}", file=sys.stderr)
+    print(f"castlist: {plain(str(error))}", file=sys.stderr)
 
 
 def print_cast(title: str, cast: Cast) -> None:
@@ -25,7 +25,7 @@ def print_cast(title: str, cast: Cast) -> None:
 
     console = Console(markup=False, emoji=False, highlight=False)
     if not cast.characters:
-        console.print(f"{_plain(title)}: nobody was found.")
+        console.print(f"{plain(title)}: nobody was found.")
         return
     table = Table(
         Column("#", justify="right"),
@@ -33,7 +33,7 @@ def print_cast(title: str, cast: Cast) -> None:
         "Kind",
         Column("Importance", no_wrap=True),
         "Why",
-        title=_plain(title),
+        title=plain(title),
         title_justify="left",
         box=box.SIMPLE_HEAD,
     )
@@ -42,7 +42,7 @@ def print_cast(title: str, cast: Cast) -> None:
         stars = ("★" * int(one.importance + 0.5)).ljust(5, "☆")
         table.add_row(
             str(rank),
-            _plain(one.name),
+            plain(one.name),
             kind,
             f"{stars} {one.importance:.1f}",
             ", ".join(one.reasons),
@@ -55,16 +55,19 @@ def print_cast(title: str, cast: Cast) -> None:
 def print_verdict(title: str, verdict: Verdict, segments: Mapping[int, Segment]) -> None:
     suspects = [one for one in verdict.suspects[:5] if one.p >= 0.01]
     if verdict.p_nobody > 0.5:
-        print(f"{_plain(title)}: nobody did it. There seems to be no crime.")
+        print(f"{plain(title)}: nobody did it. There seems to be no crime.")
     else:
-        print(f"{_plain(title)}: {'the suspects are' if suspects else 'no suspect has been met.'}")
+        print(f"{plain(title)}: {'the suspects are' if suspects else 'no suspect has been met.'}")
         for suspect in suspects:
-            print(f"{suspect.p:5.0%}  {_plain(suspect.name)}")
+            print(f"{suspect.p:5.0%}  {plain(suspect.name)}")
             for number in suspect.evidence if suspect is suspects[0] else ():
                 if number in segments:
-                    print(f"         {number}: {shorten(_plain(segments[number].text), 80)}")
+                    print(f"         {number}: {shorten(plain(segments[number].text), 80)}")
     print(f"Someone not met: {verdict.p_unknown:.0%}. No crime: {verdict.p_nobody:.0%}.")
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return _CONTROLS.sub(" ", text)
+
+
+_plain = plain

@@ -34,6 +34,7 @@ class MentionRow(NamedTuple):
     segment: int
     scene: str | None
     speaker: str | None
+    speaker_inferred: bool
     start_time: float | None  # Of the segment.
     end_time: float | None
 
@@ -90,6 +91,7 @@ def mention_rows(cast: Cast) -> Iterator[MentionRow]:
             number,
             segment.scene,
             segment.speaker,
+            segment.speaker_inferred,
             *(segment.time or (None, None)),
         )
 

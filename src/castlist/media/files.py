@@ -10,6 +10,7 @@ from av.stream import Disposition
 
 from castlist.errors import InputError
 
+ENGLISH = ("en", "eng", "en-US", "en-GB")  # As tracks are tagged.
 MAX_FRAME_PIXELS = 8192 * 8192
 # Containers that hold their own pictures. A playlist under a video's name could send FFmpeg to any
 # address or file, so it is never read.

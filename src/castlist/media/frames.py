@@ -3,10 +3,11 @@
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import av
 from av.video.reformatter import VideoReformatter
+from numpy.typing import NDArray
 from PIL import Image
 
 from castlist.errors import InputError
@@ -14,6 +15,7 @@ from castlist.media.files import open_video, origin, picture_stream
 
 _GLITCHES = 100  # Packets that may fail to decode. A recording often begins with a few.
 _FAR = 12.0  # Seconds. Past this, seeking is quicker than decoding what lies between.
+_SQUARE = 0.01  # Pixels this near to square are what an encoder's rounding leaves.
 _TICK = 1e-3  # Times are kept to the millisecond.
 _TURNS = {
     1: Image.Transpose.ROTATE_90,
@@ -26,7 +28,7 @@ class Frame(NamedTuple):
     time: float
     raw: av.VideoFrame
     stretch: float  # The width of a stored pixel, over its height.
-    scalers: dict[tuple[int, int, str], VideoReformatter]  # They are slow to set up.
+    scalers: dict[tuple[int, int], VideoReformatter]  # They are slow to set up.
 
     @property
     def size(self) -> tuple[int, int]:
@@ -35,23 +37,20 @@ class Frame(NamedTuple):
 
     def image(self, longest: int | None = None) -> Image.Image:
         """In RGB, reduced to `longest` pixels on the longer side."""
-        return self._scaled(longest, "rgb24")
+        scale = min(longest / max(self.size), 1) if longest else 1
+        sides = [max(round(side * scale), 1) for side in self.size]
+        image = Image.fromarray(self.pixels(*(sides[::-1] if self._turns % 2 else sides), "AREA"))
+        return image.transpose(_TURNS[self._turns]) if self._turns else image
 
-    def grey(self, longest: int) -> Image.Image:
-        return self._scaled(longest, "gray")
+    def pixels(self, width: int, height: int, method: str) -> NDArray[Any]:
+        """In RGB, and not turned."""
+        scaler = self.scalers.setdefault((width, height), VideoReformatter())
+        scaled = scaler.reformat(self.raw, width, height, "rgb24", interpolation=method, threads=1)
+        return scaled.to_ndarray()
 
     @property
     def _turns(self) -> int:
         return round(self.raw.rotation / 90) % 4
-
-    def _scaled(self, longest: int | None, layout: str) -> Image.Image:
-        scale = min(longest / max(self.size), 1) if longest else 1
-        sides = [max(round(side * scale), 1) for side in self.size]
-        width, height = sides[::-1] if self._turns % 2 else sides
-        scaler = self.scalers.setdefault((width, height, layout), VideoReformatter())
-        scaled = scaler.reformat(self.raw, width, height, layout, interpolation="AREA", threads=1)
-        image = Image.fromarray(scaled.to_ndarray())
-        return image.transpose(_TURNS[self._turns]) if self._turns else image
 
 
 def decode(path: Path, start: float = 0.0) -> Generator[Frame, None, None]:
@@ -91,11 +90,12 @@ def frames_at(
 def _from_keyframe(path: Path, start: float) -> Generator[Frame, None, None]:
     with open_video(path) as container:
         stream, zero = picture_stream(container, path), origin(container)
-        stream.thread_type = "AUTO"
+        stream.codec_context.thread_type = "AUTO"
         if start > 0:
             container.seek(round((start + zero) * av.time_base))
         stretch = float(stream.sample_aspect_ratio or 1)
-        scalers: dict[tuple[int, int, str], VideoReformatter] = {}
+        stretch = stretch if abs(stretch - 1) > _SQUARE else 1
+        scalers: dict[tuple[int, int], VideoReformatter] = {}
         glitches, last = 0, -1.0
         for packet in container.demux(stream):
             try:

@@ -9,17 +9,16 @@ import numpy as np
 from av.container import InputContainer
 from numpy.typing import NDArray
 
-from castlist.media.files import open_video, origin
+from castlist.media.files import ENGLISH, open_video, origin
 
 RATE = 16_000
 _DRIFT = RATE // 20  # Samples by which timestamps and the count of samples may disagree.
-_ENGLISH = ("en", "eng")
 
 
 def sound_stream(container: InputContainer) -> av.AudioStream | None:
     """The first English track, or else the first."""
     streams = [stream for stream in container.streams.audio if stream.codec_context]
-    return min(streams, key=lambda stream: stream.language not in _ENGLISH, default=None)
+    return min(streams, key=lambda stream: stream.language not in ENGLISH, default=None)
 
 
 def sound(path: Path) -> Iterator[NDArray[np.float32]]:

@@ -1,10 +1,12 @@
 """One file a format, each to a Story. A reader's libraries load when its format is met."""
 
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 from castlist.errors import InputError
 from castlist.pictures import SUFFIXES
+from castlist.readers import video
 from castlist.readers.document import Document, read_document
 from castlist.readers.files import read_json, read_text
 from castlist.settings import Format
@@ -35,11 +37,15 @@ def read_story(
     format: Format | None = None,
     story_id: str | None = None,
     images: Path | None = None,
+    subtitles: Path | None = None,
+    screenplay: Path | None = None,
+    portraits: Path | None = None,
+    speech_model: str | None = None,
 ) -> Story:
     """Read a file or folder.
 
     `format` overrules the layout recognised in a text document. `story_id` and `images` are for
-    a VIST story-in-sequence file.
+    a VIST story-in-sequence file, and the rest for a video.
     """
     path = Path(path)
     suffix = path.suffix.lower()
@@ -49,6 +55,12 @@ def read_story(
         return read_folder(path)
     if not path.exists():
         raise InputError(path, "there is no such file or folder", "Check the path")
+    if suffix in video.SUFFIXES:
+        beside = partial(read_story, format=format)
+        return video.read_video(path, beside, subtitles, screenplay, portraits, speech_model)
+    if subtitles or screenplay or portraits:
+        remedy = "Leave out the subtitles, screenplay and portraits"
+        raise InputError(path, "this is not a video", remedy)
     if suffix == ".json":
         return _read_json(path, story_id, images)
     if suffix in SUFFIXES:
@@ -58,7 +70,7 @@ def read_story(
     elif suffix in _PLAIN or format:
         read = Document(read_text(path))
     else:
-        remedy = f"Give photos, or one of {' '.join(['.json', '.txt', *_READERS])}"
+        remedy = f"Give photos, a video, or one of {' '.join(['.json', '.txt', *_READERS])}"
         raise InputError(path, f"castlist does not read {suffix} files", remedy)
     return read if isinstance(read, Story) else read_document(read, path, format)
 

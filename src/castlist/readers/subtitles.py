@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import pysubs2
@@ -28,6 +29,18 @@ def read(path: Path) -> Story:
     return Story(caption_segments(captions), source=str(path))
 
 
+def track_captions(events: Iterable[tuple[float, float, str, str]]) -> list[Caption]:
+    """Of a video's own track: each cue's start, end, speaker, and text in ASS's markup."""
+    return _captions(
+        pysubs2.SSAEvent(round(start * 1000), round(end * 1000), marked, name=voice)
+        for start, end, voice, marked in sorted(events, key=lambda event: event[0])
+    )
+
+
+def _others(text: str) -> list[Caption]:
+    return _captions(pysubs2.SSAFile.from_string(text, keep_html_tags=True) if text else [])
+
+
 def _webvtt(text: str) -> list[Caption]:
     """pysubs2 reads WebVTT too, but takes its notes and cue names for text."""
     captions = []
@@ -41,9 +54,8 @@ def _webvtt(text: str) -> list[Caption]:
     return captions
 
 
-def _others(text: str) -> list[Caption]:
+def _captions(subtitles: Iterable[pysubs2.SSAEvent]) -> list[Caption]:
     """A cue that lasts no time is never shown."""
-    subtitles = pysubs2.SSAFile.from_string(text, keep_html_tags=True) if text else []
     return [
         Caption(cue.start / 1000, cue.end / 1000, _lines(cue.plaintext), cue.name.strip() or None)
         for cue in subtitles

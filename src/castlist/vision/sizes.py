@@ -7,3 +7,5 @@ DESCRIBED_CROP = (160, 160)
 GIST_WIDTH = 768
 PHRASE_PIECES = 64  # SigLIP was trained on text padded to this length, and needs it.
 WORKING_SIDE = 1024  # A photo is decoded to at most this on its longer side.
+FRAME_SIDE = 768  # And a frame of video to this.
+SIGLIP_SCALE = 40  # Brings differences between its cosines to about one.

@@ -8,6 +8,17 @@ from pathlib import Path
 from castlist.errors import OutputError
 
 
+_OURS = b"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src 'unsafe"
+
+
+def check_replaceable(page: Path) -> None:
+    """A page that castlist did not write may be a story, as `novel.html` beside `novel.txt`."""
+    with suppress(OSError), page.open("rb") as file:
+        if (head := file.read(400)) and _OURS not in head:
+            cause = "this page is not one of castlist's, and would be replaced"
+            raise OutputError(page, cause, "Move it, or write elsewhere")
+
+
 def write_whole(contents: Mapping[Path, str | bytes]) -> None:
     """No file is replaced until all of them have been written beside their places."""
     partial = {

@@ -1,4 +1,4 @@
-"""The HTML report: one file that needs no network."""
+"""The HTML report: one file that needs no network. A video stays where it is."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -9,18 +9,27 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from castlist.cast import Cast
 from castlist.errors import InputError
 from castlist.story import Segment, Story
+from castlist.timing import clock
 from castlist.verdict import Verdict
 from castlist.writers.charts import Chart
+from castlist.writers.embedding import embed_frames, embed_pictures
 from castlist.writers.overview import WAYS, overview
 from castlist.writers.suspects import CHARTED, suspicion_chart
-from castlist.writers.view import View, embed_pictures, view
+from castlist.writers.timeline import timeline
+from castlist.writers.view import View, view
 
 
-def report_html(cast: Cast, story: Story) -> str:
-    pictures = embed_pictures(story, [cast])
-    title = story_name(Path(story.source))
-    page = _templates().get_template("report.html")
-    return page.render(title=title, view=view(cast, pictures), overview=overview(cast), ways=WAYS)
+def report_html(cast: Cast, story: Story, folder: Path | None = None) -> str:
+    """`folder` is where the page will lie, from which it points to a video."""
+    if cast.video and story.video:
+        pictures = embed_frames(story.video.path, cast, cast.video)
+        times = timeline(cast, cast.video, story.video.path, folder)
+    else:
+        pictures, times = embed_pictures(story, [cast]), None
+    title, page = story_name(Path(story.source)), _templates().get_template("report.html")
+    return page.render(
+        title=title, view=view(cast, pictures), overview=overview(cast), ways=WAYS, timeline=times
+    )
 
 
 def comparison_html(title: str, stories: Sequence[tuple[str, Story, Cast, Cast]]) -> str:
@@ -55,10 +64,12 @@ def story_name(path: Path) -> str:
 
 @cache
 def _templates() -> Environment:
-    return Environment(
+    templates = Environment(
         loader=PackageLoader("castlist.writers"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    templates.filters["clock"] = clock
+    return templates

@@ -1,30 +1,16 @@
 """A cast laid out for a page: marked-up text, and pictures with their boxes."""
 
-import base64
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from io import BytesIO
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from markupsafe import Markup, escape
-from PIL import Image
 
 from castlist.boxes import areas
-from castlist.cast import Appearance, Box, Cast, Character, Scene
-from castlist.pictures import Upright, load_picture
-from castlist.story import Story
-
-_THUMBNAIL = (112, 112)
-_MANY_PICTURES = 40
-
-
-class Pictures(NamedTuple):
-    """Data addresses of re-encoded JPEGs, which carry none of the originals' EXIF or GPS data."""
-
-    whole: dict[int, str]
-    thumbnails: dict[Appearance, str]
+from castlist.cast import Box, Cast, Character, Scene
+from castlist.writers.embedding import Pictures, centres, portraits
 
 
 class Frame(NamedTuple):
@@ -41,6 +27,9 @@ class Panel(NamedTuple):
     picture: str | None = None
     size: tuple[int, int] | None = None
     frames: Sequence[Frame] = ()
+    time: float | None = None  # In a video.
+    still: str | None = None
+    inferred: bool = False  # Its speaker.
 
 
 class View(NamedTuple):
@@ -49,6 +38,7 @@ class View(NamedTuple):
     thumbnails: dict[int, str]
     identified: dict[int, list[str]]
     scenes: list[tuple[str | None, list[Panel]]]
+    stills: dict[float, str]
 
 
 class _Mark(NamedTuple):
@@ -60,25 +50,12 @@ class _Mark(NamedTuple):
     tag: str
 
 
-def embed_pictures(story: Story, casts: Iterable[Cast], longest: int = 880) -> Pictures:
-    if len(story.pictures) > _MANY_PICTURES:
-        longest //= 2
-    wanted = [best for cast in casts for best in _portraits(cast).values()]
-    pictures = Pictures({}, {})
-    for segment, source in story.pictures.items():
-        picture = load_picture(source, longest)
-        pictures.whole[segment] = _address(picture.image)
-        for appearance in (one for one in wanted if one.segment == segment):
-            pictures.thumbnails[appearance] = _address(_thumbnail(picture, appearance.xyxy))
-    return pictures
-
-
 def view(cast: Cast, pictures: Pictures) -> View:
     characters = dict(enumerate(cast.characters, 1))
     ranks = {character.id: rank for rank, character in characters.items()}
     thumbnails = {
         ranks[key]: pictures.thumbnails[best]
-        for key, best in _portraits(cast).items()
+        for key, best in portraits(cast).items()
         if best in pictures.thumbnails
     }
     identified = {
@@ -90,17 +67,7 @@ def view(cast: Cast, pictures: Pictures) -> View:
     for first, panel in _panels(cast, ranks, pictures):
         panels[bisect_right(scenes, first, key=lambda scene: scene.start) - 1].append(panel)
     titled = [(scene.title, own) for scene, own in zip(scenes, panels, strict=True)]
-    return View(characters, ranks, thumbnails, identified, titled)
-
-
-def _portraits(cast: Cast) -> dict[str, Appearance]:
-    """Each character's largest box; for a group, the largest that is no individual's."""
-    taken = {box for one in cast.characters if one.number == "single" for box in one.appearances}
-    return {
-        one.id: max(one.appearances, key=lambda box: (box not in taken, areas(box.xyxy)[0]))
-        for one in cast.characters
-        if one.appearances
-    }
+    return View(characters, ranks, thumbnails, identified, titled, pictures.stills)
 
 
 def _panels(cast: Cast, ranks: dict[str, int], pictures: Pictures) -> Iterator[tuple[int, Panel]]:
@@ -123,6 +90,7 @@ def _panels(cast: Cast, ranks: dict[str, int], pictures: Pictures) -> Iterator[t
             )
     firsts = [n for n in range(len(cast.segments)) if not n or _opens_a_panel(cast, n, pictures)]
     firsts = sorted({*firsts, *(scene.start for scene in cast.scenes)})
+    middles = centres(cast) if cast.video else []
     for first, end in pairwise([*firsts, len(cast.segments)]):
         segment = cast.segments[first]
         own = [mark for number in range(first, end) for mark in marks[number]]
@@ -131,6 +99,11 @@ def _panels(cast: Cast, ranks: dict[str, int], pictures: Pictures) -> Iterator[t
         panel = Panel(
             text, f"{segment.speaker} (V.O.)" if aside else segment.speaker, speakers[first]
         )
+        if cast.video and segment.time:
+            still = pictures.stills.get(middles[first])
+            panel = panel._replace(
+                time=segment.time[0], still=still, inferred=segment.speaker_inferred
+            )
         if segment.size and first in pictures.whole:
             frames = list(_frames(boxes[first], segment.size))
             yield (
@@ -144,7 +117,8 @@ def _panels(cast: Cast, ranks: dict[str, int], pictures: Pictures) -> Iterator[t
 def _opens_a_panel(cast: Cast, number: int, pictures: Pictures) -> bool:
     before, segment = cast.segments[number - 1 : number + 1]
     pictured = number in pictures.whole or number - 1 in pictures.whole
-    return pictured or segment.opens_paragraph or segment.speaker != before.speaker
+    other = (segment.speaker, segment.speaker_inferred) != (before.speaker, before.speaker_inferred)
+    return pictured or segment.opens_paragraph or other
 
 
 def _frames(boxes: dict[Box, list[int]], size: tuple[int, int]) -> Iterator[Frame]:
@@ -179,15 +153,4 @@ def _marked(text: str, start: int, end: int, marks: list[_Mark]) -> Markup:
     return Markup("".join(parts))
 
 
-def _thumbnail(picture: Upright, box: Box) -> Image.Image:
-    """The square at the top of the box, where a head usually is."""
-    left, top, right, bottom = box
-    side = max(min(right - left, bottom - top), 1)
-    start = (left + right - side) / 2
-    return picture.crop((start, top, start + side, top + side), _THUMBNAIL)
-
-
-def _address(image: Image.Image) -> str:
-    file = BytesIO()
-    image.save(file, "JPEG", quality=82, comment=b"")
-    return "data:image/jpeg;base64," + base64.b64encode(file.getvalue()).decode()
+from castlist.writers.embedding import data_address as _address  # noqa

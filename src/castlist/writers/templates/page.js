@@ -27,7 +27,7 @@ for (const view of document.querySelectorAll(".view")) {
   view.addEventListener("pointerleave", () => light(held));
   view.addEventListener("focusout", () => light(held));
   view.addEventListener("click", (event) => {
-    if (event.target.closest("a, search")) return;
+    if (event.target.closest("a, search, .player")) return;
     const rank = rankAt(event.target);
     hold(rank === held ? null : rank);
   });

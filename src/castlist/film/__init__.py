@@ -1,0 +1,1 @@
+"""Who is on screen in a video, and who speaks."""

@@ -1,0 +1,20 @@
+"""How far long work has come. The library only tells a listener, who may draw it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
+
+Done = Callable[[float], None]  # Takes how much of the total is done.
+Listener = Callable[[str, float], AbstractContextManager[Done]]
+
+
+@contextmanager
+def _unheard(_what: str, _total: float) -> Iterator[Done]:
+    yield lambda _: None
+
+
+listener: ContextVar[Listener] = ContextVar("listener", default=_unheard)
+
+
+def task(what: str, total: float) -> AbstractContextManager[Done]:
+    return listener.get()(what, total)
