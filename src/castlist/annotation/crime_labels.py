@@ -41,6 +41,9 @@ def crime_labels(answers: Sequence[Answer[Passage]], notes: Counter[str]) -> Fil
         cases = [sentence.case or "1" for sentence in sentences]
         notes[f"{episode}: sentences of no case, left out"] += cases.count(NO_CASE)
         if sentences:
+            notes[f"{episode}: sentences with no guess, taken as case 1"] += sum(
+                sentence.guess is None for sentence in sentences
+            )
             folder = "guesses-only" if sentences[0].roles is None else "labels"
             files[f"{folder}/{episode}.tsv"] = _table(sentences, cases)
         for name, theirs in by_annotator(own).items():
@@ -48,6 +51,9 @@ def crime_labels(answers: Sequence[Answer[Passage]], notes: Counter[str]) -> Fil
             notes[f"{whose}: guesses made or changed after a later one"] += _hindsight(theirs)
             if several and (sentences := _both_passes(theirs, whose, notes)):
                 files[f"annotator-{name}/{episode}.tsv"] = _table(sentences, cases)
+                notes[f"{whose}: sentences with one pass only, so that one κ means nothing"] += sum(
+                    sentence.guess is None or sentence.roles is None for sentence in sentences
+                )
     return files
 
 
@@ -95,7 +101,7 @@ def _marked(answer: Answer[Passage]) -> Iterator[_Sentence]:
             spans.append((*one.span(answer.data.text), role))
     spans.sort(key=lambda span: (span[1] - span[0], ROLES.index(span[2])), reverse=True)
     for line in answer.data.lines:
-        words, roles = _words(answer.data, line), {}
+        words, roles = _words(answer.data, line), dict[int, str]()
         for start, end, role in spans:
             places = range(*covering(words, start - line.start, end - line.start))
             # Selecting "I" takes in the "'m" of "I'm", which refers to nobody.

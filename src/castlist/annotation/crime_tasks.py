@@ -7,7 +7,7 @@ nothing that comes later and no prediction. The words are marked afterwards, a p
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from pydantic import BaseModel, Field
+from pydantic import Base64Str, BaseModel, Field
 
 from castlist.annotation.project import Data, FileName, Files, one_line, project_files, task
 from castlist.annotation.results import Json, digest, span_result
@@ -44,8 +44,11 @@ class Passage(Data):
 
 
 class GuessData(Passage):
+    """Encoded, because a project opens on a table of its tasks, which would show what is ahead."""
+
     castlist: str = "guesses"
-    before: str
+    before: Base64Str
+    text: Base64Str
 
 
 class WordsData(Passage):
@@ -59,17 +62,16 @@ def crime_projects(
     guesses: list[Json] = []
     words: list[Json] = []
     for name, story in stories.items():
+        require_words(story)
         places = [n for n, segment in enumerate(story.segments) if any(split_words(segment.text))]
-        if not places:
-            raise InputError(story.source, "the story has no words", "Give it text or captions")
         segments = [story.segments[place] for place in places]
         version = digest("\n".join(one.text for one in segments).encode(errors="replace"))
         episode: Json = {"episode": name, "version": version, "total": len(segments)}
         for number in range(len(segments)):
             before, _ = _lay_out(segments, range(max(number - _BEFORE, 0), number), titled=True)
             text, lines = _lay_out(segments, range(number, number + 1), titled=False)
-            guess = GuessData(**episode, sentence=number + 1, before=before, text=text, lines=lines)
-            guesses.append(task(guess))
+            shown: Json = {"before": before, "text": text, "lines": lines}
+            guesses.append(task(GuessData.model_construct(**episode, **shown, sentence=number + 1)))
         for page in _pages(segments):
             text, lines = _lay_out(segments, page, titled=True)
             predicted = [
@@ -82,6 +84,11 @@ def crime_projects(
     return project_files("guesses", guesses, cases=cases, no_case=NO_CASE) | project_files(
         "words", words, roles=ROLES
     )
+
+
+def require_words(story: Story) -> None:
+    if not any(any(split_words(segment.text)) for segment in story.segments):
+        raise InputError(story.source, "there are no words to label", "Give it text or captions")
 
 
 def _pages(segments: Sequence[Segment]) -> Iterator[range]:

@@ -68,46 +68,35 @@ def read_exports(
     paths: Sequence[Path], shapes: Mapping[str, type[Data]], notes: Counter[str]
 ) -> list[Answer[Data]]:
     """`notes` counts what is left out. Predictions and drafts are never looked at."""
-    answers: dict[object, Answer[Data]] = {}
-    tasks = set()
+    tasks, found = set(), list[Answer[Data]]()
     for path in paths:
         for number, task in enumerate(_tasks(path), 1):
             data = _data(task, shapes, path)
             tasks.add(data.key)
-            for one in task.annotations:
-                unchanged = fingerprint(one.result) == data.prefilled
-                if one.was_cancelled or not one.result:
-                    notes["Skipped or empty annotations, left out"] += 1
-                elif unchanged and not chosen(one.result, CHECKED):
-                    notes["Copies of a prediction that nobody confirmed, left out"] += 1
-                else:
-                    answer = Answer(
-                        data,
-                        one.result,
-                        str(one.completed_by),
-                        one.ground_truth,
-                        unchanged,
-                        one.created_at,
-                        one.updated_at,
-                        path,
-                        task.id or number,
-                    )
-                    # An annotation may be in an older export too.
-                    same = data.key, one.completed_by, one.created_at
-                    if same not in answers or answer.updated >= answers[same].updated:
-                        answers[same] = answer
-    latest = {
-        (one.data.key, one.annotator): one
-        for one in sorted(
-            _told_apart(list(answers.values()), paths), key=lambda a: (a.ground_truth, a.updated)
-        )
-    }
-    notes["Earlier annotations of a task by the same annotator, left out"] += len(answers) - len(
-        latest
-    )
-    notes["Tasks with no annotation, left out"] += len(tasks - {key for key, _ in latest})
-    notes["Predictions confirmed without a change"] += sum(a.unchanged for a in latest.values())
-    return list(latest.values())
+            found += _answers(task.annotations, data, path, task.id or number, notes)
+    found.sort(key=lambda one: one.updated)
+    # An annotation may be in an older export too.
+    distinct = list({(one.data.key, one.annotator, one.created): one for one in found}.values())
+    ranked = sorted(_told_apart(distinct, paths), key=lambda one: (one.ground_truth, one.updated))
+    latest = list({(one.data.key, one.annotator): one for one in ranked}.values())
+    notes["Annotations that their annotator made again, left out"] = len(ranked) - len(latest)
+    notes["Tasks with no annotation, left out"] = len(tasks - {one.data.key for one in latest})
+    notes["Predictions confirmed without a change"] = sum(one.unchanged for one in latest)
+    return latest
+
+
+def _answers(
+    annotations: Sequence[_Annotation], data: Data, path: Path, task: int, notes: Counter[str]
+) -> Iterator[Answer[Data]]:
+    for one in annotations:
+        unchanged = fingerprint(one.result) == data.prefilled
+        if one.was_cancelled or not one.result:
+            notes["Skipped or empty annotations, left out"] += 1
+        elif unchanged and not chosen(one.result, CHECKED):
+            notes["Copies of a prediction that nobody confirmed, left out"] += 1
+        else:
+            made = str(one.completed_by), one.ground_truth, unchanged
+            yield Answer(data, one.result, *made, one.created_at, one.updated_at, path, task)
 
 
 def _tasks(path: Path) -> list[_Task]:

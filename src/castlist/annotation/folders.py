@@ -1,13 +1,15 @@
 """From stories to a project's files, and from exports to files of labels."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from castlist.annotation.crime_labels import crime_labels
-from castlist.annotation.crime_tasks import GuessData, WordsData
+from castlist.annotation.crime_tasks import GuessData, WordsData, require_words
 from castlist.annotation.export import Answer, read_exports
 from castlist.annotation.photo_labels import photo_labels
 from castlist.annotation.photo_tasks import PhotoData
@@ -29,19 +31,24 @@ def by_name(stories: Iterable[tuple[str, Story]]) -> dict[str, Story]:
         if other is not story:
             cause = f"its labels would have the same name as those of {other.source}"
             raise InputError(story.source, cause, "Give each story once, under a name of its own")
-    return {name.replace("\\", "-"): story for name, story in named.values()}
+    return {re.sub(r"[\\\ud800-\udfff]", "-", name): story for name, story in named.values()}
 
 
 def predicted_marks(
     stories: Mapping[str, Story], roles: Mapping[str, str]
 ) -> dict[str, dict[int, list[Mark]]]:
     """`roles` are by name. With none, the detective names the perpetrator and the suspects."""
-    casts = {name: analyze(story) for name, story in stories.items()}
+    casts = {name: analyze(_words_alone(story)) for name, story in stories.items()}
     check_names(list(casts.values()), roles)
     return {
         name: marked_words(casts[name], roles or detected_roles([*Detective().read_story(one)][-1]))
         for name, one in stories.items()
     }
+
+
+def _words_alone(story: Story) -> Story:
+    require_words(story)
+    return Story([replace(one, image=None) for one in story.segments], story.text, story.source)
 
 
 def read_labels(exports: Sequence[Path]) -> tuple[Files, list[str]]:

@@ -35,12 +35,15 @@ def _record(answer: Answer[PhotoData], notes: Counter[str]) -> Json:
     data, results = answer.data, answer.results
     mentions, boxes = _mentions(answer), _boxes(answer)
     stars = {one.from_name: one.value.rating for one in results}
-    characters = {}
+    characters, whose = {}, f"{data.story_id}, annotator {answer.annotator}"
     for label in natsorted({*mentions, *boxes}):
         rating = stars.get(f"stars-{label}")
         number = chosen(results, f"number-{label}", get_args(Number))
-        for missing, given in (("stars", rating), ("number, taken as single", number)):
-            notes[f"Characters with no {missing} in task {answer.task}"] += not given
+        for missing, given in (
+            ("stars, taken as one", rating),
+            ("number, taken as single", number),
+        ):
+            notes[f"{whose}: characters with no {missing}"] += not given
         characters[label] = {
             "coref": [
                 {"start": start, "end": end, "text": data.story[start:end], "labels": label}

@@ -3,8 +3,11 @@
 import base64
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from itertools import zip_longest
 from pathlib import Path
 from typing import get_args
+
+from PIL import Image
 
 from castlist.annotation.project import Data, FileName, Files, one_line, project_files, task
 from castlist.annotation.results import Json, Result, Value, choice_result, digest, span_result
@@ -12,20 +15,18 @@ from castlist.cast import Cast, Kind, Number
 from castlist.errors import InputError
 from castlist.pictures import load_picture
 from castlist.story import Story
-from castlist.writers.view import _address
+from castlist.writers.embedding import data_address
 
 PHOTOS = 5  # The VIST-Character layout has img1 to img5.
 MOST_CHARACTERS = 60
 _SPARE = 3  # Labels beyond the largest predicted cast.
 _LONGEST = 1024
 _MOST_EMBEDDED = 150_000_000  # The export holds the photos too, and must stay readable.
-# Every task needs every picture of the screen, which hides this one.
-_NO_PHOTO = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
 _COLOURS = "d62728 1f77b4 2ca02c ff7f0e 9467bd 17becf e377c2 8c564b bcbd22 393b79 00786b 7f7f7f"
 
 
 class PhotoData(Data, extra="allow"):
-    """The photos are the extra keys `img1` and so on."""
+    """The photos are the extra keys `img1`, `title1` and so on."""
 
     castlist: str = "photos"
     story_id: str
@@ -50,6 +51,8 @@ def photo_project(
     """`keep_names` is for photos whose file names are ids, as VIST's are."""
     photos = max(len(story.pictures) for story in stories.values())
     for story in stories.values():
+        if story.video:
+            raise InputError(story.source, "this screen does not show video", "Give it photos")
         if len(story.pictures) > PHOTOS:
             cause = f"it has {len(story.pictures)} photos, and VIST-Character's layout has {PHOTOS}"
             raise InputError(story.source, cause, "Split it into shorter stories")
@@ -65,7 +68,6 @@ def photo_project(
         if (embedded := embedded + sum(map(len, addresses))) > _MOST_EMBEDDED:
             cause = f"with this story the photos pass {_MOST_EMBEDDED // 10**6} MB"
             raise InputError(story.source, cause, "Give fewer stories, or use --photos-url")
-        addresses += [_NO_PHOTO] * (photos - len(ids))
         places = _sentence_places(story)
         data = PhotoData.model_validate(
             {
@@ -74,7 +76,7 @@ def photo_project(
                 "story": story.text,
                 "sentences": [story.text[start:end] for start, end in places],
                 "img_id": ids,
-                **{f"img{number}": address for number, address in enumerate(addresses, 1)},
+                **dict(_slots(addresses, photos)),
             }
         )
         cast = predict(story) if predict else None
@@ -98,8 +100,15 @@ def _copy_photos(story: Story, images: dict[str, str], keep_names: bool) -> Iter
     for source in story.pictures.values():
         picture = load_picture(source, _LONGEST).image
         name = source.stem if keep_names and isinstance(source, Path) else digest(picture.tobytes())
-        images[name] = _address(picture)
+        images[name] = data_address(picture)
         yield name
+
+
+def _slots(addresses: list[str], count: int) -> Iterator[tuple[str, str]]:
+    """A task needs a picture for every slot of the screen, which hides those with no title."""
+    for number, address in zip_longest(range(1, count + 1), addresses):
+        yield f"img{number}", address or data_address(Image.new("RGB", (8, 8), "white"))
+        yield f"title{number}", f"Photo {number}" if address else ""
 
 
 def _sentence_places(story: Story) -> list[tuple[int, int]]:

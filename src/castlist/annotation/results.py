@@ -20,8 +20,8 @@ _NEEDED = {
 
 class Value(BaseModel):
     # A span, in code points.
-    start: int = Field(0, ge=0)
-    end: int = Field(0, ge=0)
+    start: int = Field(default=0, ge=0)
+    end: int = Field(default=0, ge=0)
     text: str | None = None
     labels: list[str] = []
     # A box, in percent. It turns clockwise about its top left corner.
@@ -32,7 +32,7 @@ class Value(BaseModel):
     rotation: FiniteFloat = 0
     rectanglelabels: list[str] = []
     # An answer.
-    rating: int | None = Field(None, ge=0, le=5)
+    rating: int | None = Field(default=None, ge=0, le=5)
     choices: list[str] = []
 
 

@@ -51,7 +51,16 @@ def marked_words(cast: Cast, roles: Mapping[str, str]) -> dict[int, list[Mark]]:
                 if segment.start <= start and end <= segment.end:
                     role = named.get(character.id, OTHER)
                     marks[number].append(Mark(start - segment.start, end - segment.start, role))
-    return {number: sorted(own) for number, own in marks.items()}
+    return {number: list(_apart(own)) for number, own in marks.items()}
+
+
+def _apart(marks: Sequence[Mark]) -> Iterator[Mark]:
+    """A mark inside another would be hidden from whoever corrects them."""
+    end = 0
+    for mark in sorted(marks, key=lambda mark: (mark.start, -mark.end)):
+        if mark.start >= end:
+            end = mark.end
+            yield mark
 
 
 def _core(text: str, mention: Mention, names: set[str]) -> tuple[int, int]:

@@ -1,13 +1,13 @@
 """castlist annotate"""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
 
 from castlist.cli.options import FormatOption, with_settings
-from castlist.cli.printing import _plain
+from castlist.cli.printing import plain
 from castlist.errors import InputError
 from castlist.settings import Settings
 
@@ -52,10 +52,11 @@ def photos(
     check_unused(out)
     if (story or images) and len(inputs) > 1:
         raise InputError(inputs[1], "--story and --images are for one VIST file", "Give only that")
+    ids: Sequence[str | None] = story or (None,)
     stories = by_name(
         (one or story_name(path), read_story(path, story_id=one, images=images))
         for path in inputs
-        for one in story or [None]
+        for one in ids
     )
     files = photo_project(
         stories,
@@ -114,7 +115,7 @@ def read(
     files, notes = read_labels(exports)
     write_folder(out, files)
     for note in notes:
-        print(_plain(note))
+        print(plain(note))
     _print_written(out, files)
 
 

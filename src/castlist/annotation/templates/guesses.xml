@@ -6,10 +6,10 @@
   </Style>
   <Header value="$episode, sentence $sentence" size="5"/>
   <View className="before">
-    <Text name="before" value="$before" selectionEnabled="false"/>
+    <Text name="before" value="$before" encoding="base64unicode" selectionEnabled="false"/>
   </View>
   <View className="now">
-    <Text name="text" value="$text" selectionEnabled="false"/>
+    <Text name="text" value="$text" encoding="base64unicode" selectionEnabled="false"/>
   </View>
   <Header value="From what you know so far, does this sentence mention the perpetrator?" size="5"/>
   <Choices name="guess" toName="text" choice="single-radio" showInline="true" required="true" requiredMessage="Answer yes or no.">

@@ -2,8 +2,8 @@
   <Style>
     .story { position: sticky; top: 0; z-index: 20; max-height: 40vh; overflow: auto; background: var(--color-neutral-background, white); border-bottom: 1px solid #8886; padding-bottom: 6px; }
     .story .lsf-htx-richtext { line-height: 1.7; }
-    .photos { display: grid; grid-template-columns: repeat(auto-fill, minmax(330px, 1fr)); gap: 8px 16px; }
-    .photo:has(img[src^="data:image/gif"]) { display: none; }
+    .photos { display: grid; grid-template-columns: repeat(auto-fill, minmax(310px, 1fr)); gap: 8px 16px; }
+    .photo:has(.photo-title :empty) { display: none; }
     .photo .lsf-label__hotkey, .photo .lsf-toolbar, .character .lsf-hint { display: none; }
     .photo .lsf-labels { margin: 2px 0; }
     .photo .lsf-label { margin: 0 3px 3px 0; }
@@ -28,7 +28,9 @@
   <View className="photos">
     {% for photo in range(1, photos + 1) %}
     <View className="photo">
-      <Header value="Photo {{ photo }}" size="5" style="margin: 6px 0 0"/>
+      <View className="photo-title">
+        <Header value="$title{{ photo }}" size="5" style="margin: 6px 0 0"/>
+      </View>
       <RectangleLabels name="boxes{{ photo }}" toName="img{{ photo }}" choice="multiple" canRotate="false" strokeWidth="3" opacity="0.1">
         {% for label, colour in labels.items() %}
         <Label value="{{ label }}" background="{{ colour }}"/>
