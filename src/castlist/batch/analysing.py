@@ -10,15 +10,14 @@ from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 
-from castlist.batch.jobs import CAST, REPORT, Job, Options, Outcome
+from castlist import api
+from castlist.batch.jobs import Job, Options, Outcome
 from castlist.batch.members import read_member
 from castlist.batch.worker import end_worker
-from castlist.corrections import corrected, read_corrections
 from castlist.errors import CastlistError, InputError
-from castlist.methods import build_pipeline
 from castlist.readers import read_story
 from castlist.runtime.sessions import limit_threads
-from castlist.writers.cast_file import cast_json
+from castlist.writers.results import results
 
 
 def analyze(job: Job, options: Options) -> Outcome:
@@ -33,20 +32,12 @@ def analyze(job: Job, options: Options) -> Outcome:
 
 
 def _files(job: Job, options: Options) -> dict[str, str]:
-    pipeline, path = build_pipeline(options.settings), Path(job.source)
     if job.data is None:
-        story = read_story(path, format=options.format)
+        story = read_story(job.source, format=options.format, speech_model=options.speech_model)
     else:
-        story = read_member(path, job.data)
-    if job.corrections:
-        cast = corrected(pipeline, story, read_corrections(Path(job.corrections)))
-    else:
-        cast = pipeline.analyze(story)
-    if not options.report:
-        return {CAST: cast_json(cast)}
-    from castlist.writers.report import report_html
-
-    return {CAST: cast_json(cast), REPORT: report_html(cast, story)}
+        story = read_member(Path(job.source), job.data)
+    cast = api.analyze(story, options.settings, corrections=job.corrections)
+    return results(cast, story, Path(job.destination), report=options.report)
 
 
 def _listen(lines: SimpleQueue[bytes]) -> None:

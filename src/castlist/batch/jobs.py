@@ -7,7 +7,6 @@ from typing import Any, Protocol, Self
 
 from castlist.settings import Format, Settings
 
-CAST, REPORT = ".cast.json", ".html"
 INDEX, FAILURES = "index.jsonl", "failures.jsonl"
 
 
@@ -28,6 +27,7 @@ class Options(_Message):
     settings: Settings = field(default_factory=Settings)
     format: Format | None = None
     report: bool = False
+    speech_model: str | None = None
 
     @classmethod
     def parse(cls, line: str | bytes) -> Self:
@@ -43,6 +43,7 @@ class Job(_Message):
     source: str
     data: Any = None
     corrections: str | None = None
+    destination: str = "."  # The folder of its results, from which a report points to a video.
 
 
 @dataclass(frozen=True)

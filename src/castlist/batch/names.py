@@ -4,7 +4,8 @@ import hashlib
 import re
 import unicodedata
 
-from castlist.batch.jobs import CAST, FAILURES, INDEX, REPORT
+from castlist.batch.jobs import FAILURES, INDEX
+from castlist.writers.results import CAST, REPORT, SPEAKERS
 
 # What Windows refuses, half a surrogate pair, and a dot that would hide a file or climb out.
 _UNSAFE = re.compile(
@@ -22,7 +23,7 @@ def file_names(story: str) -> tuple[str, str]:
     if any(_UNSAFE.search(part) or len(part.encode()) > _PART for part in parts):
         return marked, marked
     # A folder must not take the place of a result, or of the lists of them.
-    reserved = (CAST, REPORT, INDEX, FAILURES)
+    reserved = (CAST, REPORT, SPEAKERS, INDEX, FAILURES)
     if len(story.encode()) > _WHOLE or any(p.lower().endswith(reserved) for p in parts[:-1]):
         return marked, marked
     return story, marked

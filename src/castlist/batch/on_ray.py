@@ -3,9 +3,10 @@
 import logging
 import math
 import os
+import socket
 import warnings
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from unittest.mock import patch
 
 from castlist.batch.jobs import Job, Jobs, Options, Outcome
 from castlist.batch.on_cores import usable_cores
+from castlist.batch.reaper import ending_with_us
 from castlist.batch.worker import Worker
 from castlist.errors import InputError, ModelError
 from castlist.methods import needing_extra
@@ -64,7 +66,7 @@ def _through_actors(
     context.max_errored_blocks = -1
     context.execution_no_progress_timeout_s = -1  # A film may take hours.
     size = min(most, math.ceil(len(jobs) / count / _BLOCKS_A_WORKER))
-    lines, blocks = (job.line() for job in jobs), []
+    lines, blocks = (job.line() for job in jobs), list[Any]()
     while block := list(islice(lines, size)):
         blocks.append(ray.put(pyarrow.table({"job": block})))
     # Ray's default is to retry for ever, and it has no other way to set a limit.
@@ -78,8 +80,8 @@ def _through_actors(
         num_gpus=int(options.settings.device == "cuda"),
         max_task_retries=_RETRIES,
     )
-    for answers in analysed.iter_batches(batch_size=None, batch_format="pyarrow"):
-        yield from map(Outcome.parse, answers["outcome"].to_pylist())
+    for answers in analysed.iter_batches(batch_size=None):
+        yield from map(Outcome.parse, answers["outcome"])
 
 
 @contextmanager
@@ -96,10 +98,11 @@ def connected(address: str, workers: int | None = None) -> Iterator[dict[str, fl
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         if address == LOCAL:
-            _start(workers or usable_cores())
+            with ending_with_us(_start(workers or usable_cores())):
+                yield ray.cluster_resources()
         else:
             _join(address)
-        yield ray.cluster_resources()
+            yield ray.cluster_resources()
     except ray.exceptions.RayError as error:
         cause = f"Ray failed ({str(error).strip().splitlines()[-1][:200]})"
         remedy = "Check that the cluster is up and has castlist on every node, then run this again"
@@ -108,7 +111,9 @@ def connected(address: str, workers: int | None = None) -> Iterator[dict[str, fl
         ray.shutdown()
 
 
-def _start(cores: int) -> None:
+def _start(cores: int) -> list[int]:
+    """Gives the ids of Ray's agents, which alone would linger if this process were killed."""
+    import psutil  # Ray brings its own.
     import ray
     from ray._private import node, ray_constants
 
@@ -119,6 +124,11 @@ def _start(cores: int) -> None:
     # that asks the metadata services of three clouds where it is. No setting prevents it.
     with patch.object(node.Node, "start_api_server"):
         ray.init(LOCAL, num_cpus=cores, include_dashboard=False, **_QUIET)
+    with suppress(psutil.Error):
+        raylets = (one for one in psutil.Process().children() if one.name() == "raylet")
+        started = (one for raylet in raylets for one in raylet.children())
+        return [one.pid for one in started if "agent" in str(one.cmdline()[:3]).lower()]
+    return []
 
 
 def _join(address: str) -> None:
@@ -128,7 +138,12 @@ def _join(address: str) -> None:
     if "://" in address:
         raise InputError(address, "Ray Data does not run through Ray Client", remedy)
     try:
+        if address != "auto":  # Ray would try a wrong address for minutes, and then abort.
+            host, _, port = address.rpartition(":")
+            if not (host and port.isdecimal()):
+                raise InputError(address, "this is not an address", f"{remedy}; or give {LOCAL}")
+            socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
         ray.init(address, **_QUIET)
-    except (OSError, ValueError, RuntimeError) as error:
+    except (OSError, OverflowError, ValueError, RuntimeError) as error:
         cause = f"no Ray cluster can be joined there ({str(error).splitlines()[0][:200]})"
         raise InputError(address, cause, remedy) from error

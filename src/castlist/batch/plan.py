@@ -3,14 +3,16 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
 from castlist.batch import fingerprints
 from castlist.batch.corpus import Entry
-from castlist.batch.jobs import CAST, FAILURES, INDEX, Job, Options, Outcome
+from castlist.batch.jobs import FAILURES, INDEX, Job, Options, Outcome
 from castlist.batch.names import file_names, folded
 from castlist.batch.results import Results
 from castlist.errors import InputError
+from castlist.writers.results import CAST
 
 State = Literal["waiting", "kept", "analysed", "failed"]
 
@@ -29,7 +31,7 @@ class Plan:
         self._results, self._run = results, fingerprints.of_run(options)
         self._query = results.record.execute
         results.record.executescript(_SCHEMA)
-        self.counts = Counter[State]()
+        self.counts = Counter[str]()
         self._cleared = False
 
     def add(self, entry: Entry) -> InputError | None:
@@ -55,11 +57,11 @@ class Plan:
         return self.counts["waiting"]
 
     def __iter__(self) -> Iterator[Job]:
-        query = "SELECT rowid, job FROM plan WHERE rowid > ? AND state = 'waiting' ORDER BY rowid"
+        query = "SELECT rowid, job, name FROM plan WHERE rowid > ? AND state = 'waiting'"
         last = 0
-        while found := self._query(f"{query} LIMIT 1", [last]).fetchone():
-            last, job = found
-            yield Job.parse(job)
+        while found := self._query(f"{query} ORDER BY rowid LIMIT 1", [last]).fetchone():
+            last, job, name = found
+            yield replace(Job.parse(job), destination=str((self._results.folder / name).parent))
 
     def record(self, outcome: Outcome) -> None:
         """An outcome that comes twice, as after a retry, counts once."""

@@ -9,11 +9,11 @@ from functools import cached_property
 from pathlib import Path
 
 from castlist import pictures
-from castlist.batch.jobs import CAST, REPORT
 from castlist.batch.members import LINES
 from castlist.errors import InputError
 from castlist.readers import _PLAIN, _READERS, video
 from castlist.readers.folder import _CAPTIONS, _NOT_CAPTIONS
+from castlist.writers.results import CAST, REPORT, SPEAKERS
 
 STATE = ".castlist-batch"  # Marks a folder of results.
 _READ = {".json", *LINES, *_PLAIN, *_READERS, *pictures.SUFFIXES, *video.SUFFIXES}
@@ -89,12 +89,13 @@ def walk(folder: Path, out: Path | None = None, above: tuple[Path, ...] = ()) ->
 
 
 def _readable(folder: Path, files: list[str]) -> list[str]:
-    reports = {name.removesuffix(CAST) + REPORT for name in files if name.endswith(CAST)}
+    analysed = (name.removesuffix(CAST) for name in files if name.endswith(CAST))
+    results = {name + suffix for name in analysed for suffix in (CAST, REPORT, SPEAKERS)}
     return [
         name
         for name in files
         if _suffix(name) in _READ
-        and not (name.endswith(CAST) or name in reports)
+        and name not in results
         and (is_photo(name) or Path(name).stem.lower() not in _NOT_CAPTIONS)
     ]
 

@@ -1,4 +1,4 @@
-"""A process that keeps the models loaded. It takes one story at a time, so a crash has one cause."""
+"""A process that keeps the models loaded. It takes a story at a time, so a crash has one cause."""
 
 import os
 import signal
@@ -72,6 +72,9 @@ class Worker:
         if process is None:
             return 0
         end_worker(process.pid)
+        assert process.stdin
+        with suppress(OSError):
+            process.stdin.close()
         return process.wait()
 
 

@@ -2,12 +2,13 @@
 
 import sys
 import time
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from castlist.cli.options import FormatOption, with_settings
+from castlist.cli.options import FormatOption, SpeechModelOption, with_settings
 from castlist.cli.printing import complain
 from castlist.errors import InputError
 from castlist.settings import Settings
@@ -36,14 +37,15 @@ def batch(
     ] = None,
     format: FormatOption = None,
     images: Annotated[Path | None, Option(help="VIST file: the folder of its photos.")] = None,
+    speech_model: SpeechModelOption = None,
 ) -> None:
     """Analyse a whole corpus. Run it again to resume, or to catch up with changes."""
     from castlist.batch.jobs import FAILURES, INDEX, Options
     from castlist.batch.run import run_batch
 
-    options, display = Options(settings, format, report), _Display()
+    options, display = Options(settings, format, report, speech_model), _Display()
     try:
-        with display.bar:
+        with redirect_stdout(sys.stderr), display.bar:  # Ray prints of workers that it lost.
             tally = run_batch(
                 corpus, out, options, workers=workers, ray=ray, images=images, watch=display.show
             )
