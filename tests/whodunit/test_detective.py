@@ -11,7 +11,10 @@ from hypothesis import strategies as st
 
 from castlist import Detective, InputError, Segment
 from castlist.readers import read_story
+from castlist.text.model import shipped_text_model
 from castlist.text.names import Name
+from castlist.text.state import TextState
+from castlist.whodunit.hearing import hear
 from castlist.whodunit.roster import CAPACITY, Roster
 from helpers import EXAMPLE, MYSTERY, run
 
@@ -144,6 +147,12 @@ def test_a_file_in_one_go_and_its_lines_agree(tmp_path):
     first = run("whodunit", "-", "--jsonl", "--save", state, typed="\r\n".join(typed[:30]))
     rest = run("whodunit", "-", "--jsonl", "--resume", state, typed="\n".join(typed[30:]))
     assert first.stdout + rest.stdout == whole != ""
+
+
+def test_a_long_segment_is_not_cut_within_a_word():
+    text = "It rained.".ljust(2990) + "Then Abernathy left."
+    heard = hear(shipped_text_model(), TextState(), Segment(text))
+    assert [(one.offset, one.written) for one in heard] == [(2995, "Abernathy")]
 
 
 def test_the_summary():

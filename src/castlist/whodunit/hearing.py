@@ -1,9 +1,9 @@
 """Feed the text stage's fold one segment, and keep what the detective needs of its links."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
-from castlist.story import Segment
+from castlist.story import Segment, Story
+from castlist.text.drafting import Pieces
 from castlist.text.fold import Link, step
 from castlist.text.lexicon import Sort
 from castlist.text.model import TextModel
@@ -11,7 +11,6 @@ from castlist.text.names import Name
 from castlist.text.state import TextState
 
 _CONTEXT = 20  # Words read again before each segment.
-_LONGEST = 3000  # Code points that are read at once.
 
 
 class Heard(NamedTuple):
@@ -26,13 +25,19 @@ class Heard(NamedTuple):
 
 def hear(model: TextModel, state: TextState, segment: Segment) -> list[Heard]:
     heard = []
-    for start in range(0, len(segment.text), _LONGEST):
-        part = replace(segment, text=segment.text[start : start + _LONGEST])
+    for part, start in _pieces(segment):
         links, quotes = step(model, state, [part])
         state.context = state.context[-_CONTEXT:]
         spans = [(quote.start.offset, quote.end.offset) for quote in quotes]
         heard += [_heard(link, part.text, start, spans) for link in links]
     return sorted(heard, key=lambda one: (one.sort >= Sort.QUOTATION, one.offset))
+
+
+def _pieces(segment: Segment) -> list[tuple[Segment, int]]:
+    if not segment.text.strip():  # No story can be made of it.
+        return [(segment, 0)] * bool(segment.text)
+    pieces = Pieces.of(Story([segment]))
+    return list(zip(pieces.segments, pieces.starts, strict=True))
 
 
 def _heard(link: Link, text: str, start: int, quotes: list[tuple[int, int]]) -> Heard:
