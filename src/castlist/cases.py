@@ -22,6 +22,7 @@ class Sentence(NamedTuple):
     suspected: frozenset[int]  # And to a suspect.
     guess: bool  # A first-time viewer's.
     row: int  # Its number in the episode, which is its row in a file of features.
+    moments: tuple[float, ...] = ()  # Of its frame and its sound, if the corpus gives them.
 
 
 @dataclass(frozen=True)

@@ -48,13 +48,18 @@ class Settings:
 
 @dataclass(frozen=True, kw_only=True)
 class Training:
-    """What a system that finds a culprit learns from. All but `label` are the published ones'."""
+    """What a system that finds a culprit learns from."""
 
     label: str = "killer_gold"
     glove: Path | None = None
+    videos: Path | None = None
     features: Path | None = None
     frame_model: str = "timm/inception_v4.tf_in1k"
     epochs: int = 12
+
+    def __post_init__(self) -> None:
+        if self.videos and self.features:
+            raise InputError(self.features, "the videos give the features too", "Give only one")
 
 
 @dataclass(frozen=True, kw_only=True)

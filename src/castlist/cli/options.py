@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import wraps
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
@@ -24,7 +25,8 @@ _HELP = {
     "group_threshold": "Published method: the score above which a figure joins a group.",
     "label": "Crime: the column that marks the words to find.",
     "glove": "Crime, published systems: glove.6B.50d.txt.",
-    "features": "Crime, published systems: the folder of sound and frame features.",
+    "videos": "Crime, +V and +A: the folder of the episodes' videos.",
+    "features": "Crime, +V and +A: a folder of sound and frame features, in place of videos.",
     "frame_model": "Crime, published systems: the hub name of the timm model that reads frames.",
     "epochs": "Crime, published systems: the most epochs to train.",
     "system": "Crime: a system to cross-validate, as in `castlist train`. May be repeated.",
@@ -37,6 +39,12 @@ _HELP = {
 
 FormatOption = Annotated[
     Format | None, Option(help="The layout of a text document. By default it is recognised.")
+]
+BESIDE = " By default it is looked for beside the input."
+SubtitlesOption = Annotated[Path | None, Option(help="Video: a file of subtitles." + BESIDE)]
+ScreenplayOption = Annotated[Path | None, Option(help="Video: its screenplay." + BESIDE)]
+SpeechModelOption = Annotated[
+    str | None, Option(help="Video: the Whisper model that transcribes it.")
 ]
 
 

@@ -15,7 +15,11 @@ def train(
     corpus: Annotated[Path, Argument(help="A folder of episodes in the CSI corpus's layout.")],
     out: Annotated[Path, Option(help="The model file to write: NAME.safetensors.")],
     system: Annotated[
-        str, Option(help="detective, detective+time, crf, mlp or lstm; the last two with +V or +A.")
+        str,
+        Option(
+            help="detective, crf, mlp or lstm. All but crf may add +V for frames and +A for sound, "
+            "and the detective +time."
+        ),
     ] = "detective",
 ) -> None:
     """Train a detective, or a published system, on a labelled series."""

@@ -34,7 +34,7 @@ def is_crime_corpus(path: Path) -> bool:
 
 def train(corpus: Path, name: str, training: Training, out: Path) -> int:
     """It returns the number of cases."""
-    systems.check_names([name])
+    systems.designs([name], training)
     if out.suffix != ".safetensors":
         raise InputError(out, "a model is a safetensors file", "End its name with .safetensors")
     cases = read_cases(corpus, training.label)
@@ -65,7 +65,8 @@ def evaluate(
         )
         return [f"{corpus.name}.", intervals_note("story")], [table]
     names = [model.name] if model else trial.system or ["detective", "pro"]
-    systems.check_names([] if model else names)
+    designs = {} if model else dict(zip(names, systems.designs(names, training), strict=True))
+    neural = [name for name, design in designs.items() if design.kind in systems.NEURAL]
     check_page_name(trial.plots)
     cases = read_cases(corpus, training.label)
     unseen = read_cases(trial.held_out, training.label) if trial.held_out else []
@@ -75,14 +76,17 @@ def evaluate(
     results = _Results(
         Bench(training), respelling.renamed(cases) if trial.robustness else [], corpus
     )
+    stored = systems.load(model) if model else None
+    for senses in [stored.senses] if stored else map(results.bench.senses, names):
+        results.bench.extract([*cases, *unseen], senses)
     jobs = [
         (name, seed, learnt, tried)
         for name in names
-        for seed in range(trial.seeds if name.startswith(("mlp", "lstm")) and not model else 1)
+        for seed in range(trial.seeds if name in neural else 1)
         for learnt, tried in splits
     ]
     for name, seed, learnt, tried in progress(jobs):
-        system = systems.load(model) if model else results.bench.fit(name, learnt, seed)
+        system = stored or results.bench.fit(name, learnt, seed)
         results.add(f"{name}, held out" if tried is unseen else name, system, tried)
     runs = {**results.marked, **marks.human_runs(cases)}
     if trial.plots:
@@ -98,7 +102,7 @@ def evaluate(
     notes = [
         f"{corpus.name}.",
         method,
-        *_stand_ins(names, training, trial),
+        *(_stand_ins(training, trial) if neural else ()),
         intervals_note("episode"),
     ]
     return notes, [table for table in tables if table.rows]
@@ -109,11 +113,10 @@ def _splits(cases: list[Case], unseen: list[Case]) -> list[tuple[list[Case] | No
     return [*crossed, *[(cases, unseen)] * bool(unseen)]
 
 
-def _stand_ins(names: Sequence[str], training: Training, trial: Trial) -> Iterator[str]:
-    if any(name.startswith(("mlp", "lstm")) for name in names):
-        yield f"The MLP and the LSTM are pooled over {trial.seeds} seeds."
-        if not training.glove:
-            yield "MiniLM's word vectors, cut to 50 dimensions, stand in for GloVe."
+def _stand_ins(training: Training, trial: Trial) -> Iterator[str]:
+    yield f"The MLP and the LSTM are pooled over {trial.seeds} seeds."
+    if not training.glove:
+        yield "MiniLM's word vectors, cut to 50 dimensions, stand in for GloVe."
 
 
 @dataclass
@@ -134,7 +137,7 @@ class _Results:
         if not system.timed and (renamed := [c for c in self.renamed if c.episode in episodes]):
             self._follow(f"{name}, renamed", system, renamed)
             for whole in self._follow(f"{name}, whole episodes", system, whole_episodes(cases)):
-                if whole.case.number != "all":
+                if whole.case.number != "all" and not system.senses:
                     self._compare_spellings(system, whole)
 
     def spelling_table(self) -> Table:

@@ -14,6 +14,7 @@ from castlist.story import Segment
 
 LABEL = "killer_gold"
 _NEEDED = ("caseID", "sentID", "speaker", "word")
+_MOMENTS = ("medion_time", *(f"i{number}_time" for number in range(1, 6)))
 
 
 def episode_files(folder: Path) -> list[Path]:
@@ -72,21 +73,28 @@ def _rows(path: Path, wanted: list[str]) -> Iterator[dict[str, str]]:
 def _sentence(rows: list[dict[str, str]], label: str, number: int) -> Sentence:
     words, first = [row["word"] for row in rows], rows[0]
     speaker = None if first["speaker"] in ("None", "") else first["speaker"]
-    times = [first.get(column, "") for column in ("start_time", "end_time")]
-    time = (seconds(times[0]), seconds(times[1])) if all(":" in one for one in times) else None
+    span = _times(first, "start_time", "end_time")
 
     def marked(*columns: str) -> frozenset[int]:
         placed = zip(word_starts(words), rows, strict=False)
         return frozenset(at for at, row in placed if any(_yes(row.get(c, "")) for c in columns))
 
     return Sentence(
-        Segment(" ".join(words), speaker=speaker, time=time),
+        Segment(" ".join(words), speaker=speaker, time=(span[0], span[1]) if span else None),
         marked(label),
         marked(label, "suspect_gold", "other_gold"),
         marked(label, "suspect_gold") if label == LABEL else marked(label),
         _yes(first.get("human_guess", "")),
         number,
+        _times(first, *_MOMENTS),
     )
+
+
+def _times(row: dict[str, str], *columns: str) -> tuple[float, ...]:
+    """All of them, or none."""
+    cells = [row.get(column, "") for column in columns]
+    written = all(re.search(r":|^\d+(?:[.,]\d+)?$", cell) for cell in cells)
+    return tuple(map(seconds, cells)) if written else ()
 
 
 def _yes(cell: str) -> bool:

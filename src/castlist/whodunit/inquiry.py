@@ -26,12 +26,13 @@ class Inquiry:
     ledger: Ledger = field(default_factory=Ledger)
     evidence: dict[int, list[tuple[float, int]]] = field(default_factory=dict)  # By person.
 
-    def weigh(self, reasoning: Reasoning, segment: Segment, heard: list[Heard]) -> Verdict:
+    def weigh(
+        self, reasoning: Reasoning, segment: Segment, heard: list[Heard], sensed: Floats
+    ) -> Verdict:
         number, ledger = self.tracker.segments, self.ledger
         event = self.tracker.track(segment, heard)
-        words = r.wording(reasoning.terms, event)
+        words = reasoning.ear.wording(event, sensed)
         ledger.add(event, words)
-        _, length, of_crime, _ = ledger.totals.tolist()
         rows, gone = ledger.features(), r.progress(ledger, event, reasoning.timed)
         logits = np.stack([trees.logits(rows) for trees in reasoning.traits])
         guilt = r.chance(r.guilt_features(logits, rows, gone), reasoning.guilt)
@@ -39,7 +40,7 @@ class Inquiry:
             reasoning.reference.logits(r.reference_features(ledger, event, words))
         )
         row = r.mention_features(guilt, mentioned, gone, event, words)
-        crime = float(r.chance(r.crime_features(length, of_crime), reasoning.crime))
+        crime = float(r.chance(r.crime_features(*ledger.words), reasoning.crime))
         mention = crime * float(r.sigmoid(reasoning.mention.logits(row[None]))[0])
         unknown = float(r.chance(r.unknown_features(guilt, gone), reasoning.unknown))
         unknown = min(unknown, 1 - float(guilt.max(initial=0)))

@@ -7,6 +7,7 @@ mentioned times that of their guilt. A last model corrects it for those who have
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from castlist.stages import Floats
 from castlist.text.lexicon import PERSONAL, Sort, sort_of
 from castlist.weights import Features, Weights, weighted
 from castlist.whodunit.ledger import FEATURES, SIDES, TONES, Ledger
+from castlist.whodunit.senses import Impressions, Senses
 from castlist.whodunit.tracking import Event, Part
 from castlist.whodunit.trees import Trees
 
@@ -21,9 +23,21 @@ WORDINGS = len(SIDES) + 1, len(TONES)  # On each side of the words, or mentioned
 _IN_VIEW = FEATURES.index("in view")
 
 
+class Ear(NamedTuple):
+    """What a segment sounds like: by its words and, if there are any, by its sound and frame."""
+
+    terms: Mapping[str, Floats]  # The WORDINGS of each word and pair of words.
+    impressions: Impressions | None = None
+
+    def wording(self, event: Event, sensed: Floats) -> Floats:
+        known = [self.terms[term] for term in terms_of(event.words) if term in self.terms]
+        words = np.sum(known, 0) / np.sqrt(len(known) + 2) if known else np.zeros(WORDINGS, "f4")
+        return words + self.impressions.of(sensed) if self.impressions else words
+
+
 @dataclass(frozen=True)
 class Reasoning:
-    terms: Mapping[str, Floats]  # The WORDINGS of each word and pair of words.
+    ear: Ear
     traits: Sequence[Trees]  # For each of the ledger's TRAITS. Guilt is given no regulars to learn.
     guilt: Weights
     reference: Trees
@@ -32,6 +46,7 @@ class Reasoning:
     crime: Weights
     threshold: float
     timed: bool  # Whether it is told how many minutes have passed.
+    senses: Senses
 
 
 def terms_of(words: Sequence[str]) -> Iterator[str]:
@@ -39,16 +54,11 @@ def terms_of(words: Sequence[str]) -> Iterator[str]:
     return iter(dict.fromkeys([*words, *map(" ".join, pairwise(words))]))
 
 
-def wording(terms: Mapping[str, Floats], event: Event) -> Floats:
-    known = [terms[term] for term in terms_of(event.words) if term in terms]
-    return np.sum(known, 0) / np.sqrt(len(known) + 2) if known else np.zeros(WORDINGS, np.float32)
-
-
 def progress(ledger: Ledger, event: Event, timed: bool) -> Floats:
     """What can be known of how far the story has come: segments, minutes, and how it sounds."""
     minutes = (event.time or 0) / 60 * timed
     return np.array(
-        [min(ledger.totals[0], 1000) / 1000, min(minutes, 45) / 45, *ledger.tones[1:3, -1]], "f4"
+        [min(int(ledger.read), 1000) / 1000, min(minutes, 45) / 45, *ledger.tones[1:3, -1]], "f4"
     )
 
 
@@ -74,10 +84,9 @@ def reference_features(ledger: Ledger, event: Event, words: Floats) -> Floats:
         parts[place, part] = 1
     sorts = set(map(sort_of, event.words))
     she = np.sign(ledger.pronouns[: len(near)]) * ((Sort.SHE in sorts) - (Sort.HE in sorts))
-    unseen = ledger.totals[0] - ledger.dates[: len(near), 2]
     shared = [*parts.max(0, initial=0), *_segment_features(event, words)]
-    own = parts, she, near, near / near.max(initial=1e-3), unseen, np.tile(shared, (len(near), 1))
-    return np.column_stack(own).astype(np.float32)
+    own = parts, she, near, near / near.max(initial=1e-3), ledger.unseen
+    return np.column_stack([*own, np.tile(shared, (len(near), 1))]).astype(np.float32)
 
 
 def mention_features(

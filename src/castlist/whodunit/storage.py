@@ -13,7 +13,8 @@ from castlist.runtime.archive import Archive
 from castlist.text.state import TextState
 from castlist.whodunit.inquiry import Inquiry
 from castlist.whodunit.ledger import TRAITS, Ledger
-from castlist.whodunit.reasoning import WORDINGS, Reasoning
+from castlist.whodunit.reasoning import WORDINGS, Ear, Reasoning
+from castlist.whodunit.senses import Impressions, Senses
 from castlist.whodunit.tracking import Tracker
 from castlist.whodunit.trees import Trees
 
@@ -23,12 +24,15 @@ _PLAIN = ("guilt", "unknown", "crime", "threshold", "timed")
 
 
 def pack_reasoning(reasoning: Reasoning) -> Archive:
-    about = {name: getattr(reasoning, name) for name in _PLAIN} | {"terms": list(reasoning.terms)}
+    terms, impressions = reasoning.ear
+    about = {name: getattr(reasoning, name) for name in _PLAIN} | {"terms": list(terms)}
     forests = zip(_TREES, (*reasoning.traits, reasoning.reference, reasoning.mention), strict=True)
     arrays = {
         f"{name} {part}": own for name, trees in forests for part, own in trees._asdict().items()
     }
-    weights = np.array(list(reasoning.terms.values()), np.float32).reshape(-1, *WORDINGS)
+    if impressions:
+        about, arrays = about | asdict(reasoning.senses), arrays | impressions._asdict()
+    weights = np.array(list(terms.values()), np.float32).reshape(-1, *WORDINGS)
     return Archive(MODEL, about, {**arrays, "terms": weights})
 
 
@@ -39,7 +43,9 @@ def unpack_reasoning(archive: Archive) -> Reasoning:
     )
     terms = dict(zip(about["terms"], arrays["terms"], strict=True))
     plain = {name: about[name] for name in _PLAIN}
-    return Reasoning(terms, traits, reference=reference, mention=mention, **plain)
+    senses = Senses.unpack(about)
+    ear = Ear(terms, Impressions(*map(arrays.__getitem__, Impressions._fields)) if senses else None)
+    return Reasoning(ear, traits, reference=reference, mention=mention, senses=senses, **plain)
 
 
 def pack_state(text: TextState, inquiry: Inquiry) -> Archive:

@@ -1,40 +1,70 @@
 """What the published systems read: words and their vectors, sound, and a frame."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import logging
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
+from PIL.Image import Image
 
-from castlist.cases import Case, Sentence
+from castlist.cases import Case, whole_episodes
+from castlist.cues import parse_cue
 from castlist.errors import InputError, ModelError
+from castlist.media.mfcc import COEFFICIENTS
+from castlist.media.survey import survey
 from castlist.pictures import load_picture
 from castlist.readers.files import reading_as
 from castlist.readers.folder import read_folder
+from castlist.readers.series import find_videos
+from castlist.runtime.catalog import DINO
 from castlist.stages import Floats
+from castlist.story import Footage, Segment
+from castlist.text.words import split_words
+from castlist.whodunit.senses import SOUND_SAMPLES, Senses
+from castlist.whodunit.sensing import EMBEDDED_SIDE, Moments, dino, sense
+
+log = logging.getLogger(__name__)
 
 WORD_WIDTH = 50
 STAND_IN = "sentence-transformers/all-MiniLM-L12-v2"
-_SOUND = 5 * 13  # Five vectors of MFCCs.
+_SOUND = SOUND_SAMPLES * COEFFICIENTS
 _NAMES = {"A": "audio", "V": "video"}
 
 
-def sentence_words(sentence: Sentence) -> list[str]:
-    segment = sentence.segment
+def sentence_words(segment: Segment) -> list[str]:
     return [f"{segment.speaker or ''}:".lower(), *segment.text.lower().split()]
+
+
+def respelt(segment: Segment, known: Container[str] = ()) -> Segment:
+    """As the corpus writes: no punctuation, "do n't", "tinacollins". What is `known` stays."""
+    words = [
+        word
+        for written in segment.text.lower().split()
+        for word in ([written] if written in known else [one.text for one in split_words(written)])
+        if word in known or any(map(str.isalnum, word))
+    ]
+    speaker = segment.speaker
+    if speaker and sentence_words(segment)[0] not in known:
+        speaker = "".join(filter(str.isalnum, parse_cue(speaker).name)) or speaker
+    return replace(segment, text=" ".join(words), speaker=speaker)
 
 
 @dataclass
 class Inputs:
-    """`features` holds EPISODE.npz, with a row of "audio" and of "video" for each sentence.
+    """Sound and frames come from `videos`, or else from `features`.
 
-    In place of "video" it may hold a folder EPISODE of the sentences' centre frames.
+    That holds EPISODE.npz, with a row of "audio" and of "video" for each sentence. In place of
+    "video" it may hold a folder EPISODE of the sentences' centre frames.
     """
 
     glove: Path | None
     features: Path | None
     frame_model: str
-    _read: dict[tuple[str, str], Floats] = field(default_factory=dict)
+    videos: Path | None = None
+    _read: dict[tuple[str, str, str], Floats] = field(default_factory=dict)
+    _extracted: dict[tuple[str, Senses], dict[int, Floats]] = field(default_factory=dict)
 
     def word_vectors(self, words: Sequence[str]) -> Floats:
         """GloVe's, or else MiniLM's on their first principal axes. Unknown words get zeros."""
@@ -64,25 +94,66 @@ class Inputs:
             vectors[wanted[word]] = table[known[word]] / table.std() / 2
         return vectors
 
-    def media(self, case: Case, modalities: str) -> Floats:
-        """A row for each sentence: its sound if "A" is asked for, and its frame if "V" is."""
+    def senses(self, modalities: str, frame_model: str | None = None) -> Senses:
+        """Those of a system that learns from these inputs."""
+        usual = self.frame_model if self.videos else None
+        return Senses(modalities, frame_model or usual, bool(self.videos))
+
+    def extract(self, cases: Sequence[Case], senses: Senses) -> None:
+        """Read the cases' videos, an episode at once, when all have been found."""
+        if senses and senses.extracted != bool(self.videos):
+            option = "--videos" if senses.extracted else "--features"
+            raise InputError("model", f"it learnt from {option}", f"Give {option} here too")
+        episodes = [one for one in whole_episodes(cases) if senses and self._lacks(one, senses)]
+        if not (self.videos and episodes):
+            return
+        for one in episodes:
+            if not any(sentence.segment.time for sentence in one.sentences):
+                remedy = "Give each sentence a start_time and an end_time"
+                raise InputError(one.episode, "the episode has no times", remedy)
+        paths = find_videos(self.videos, [one.episode for one in episodes])
+        for number, one in enumerate(episodes, 1):
+            log.info("Reading %s (%d of %d).", path := paths[one.episode], number, len(episodes))
+            found = survey(path)
+            moments = [Moments.of(own.segment, own.moments) for own in one.sentences]
+            rows = sense(Footage(path, found.duration, found.size), moments, senses, embed)
+            self._extracted.setdefault((one.episode, senses), {}).update(
+                zip((own.row for own in one.sentences), rows, strict=True)
+            )
+
+    def media(self, case: Case, senses: Senses) -> Floats:
+        """A row for each sentence."""
+        self.extract([case], senses)
         rows = [sentence.row for sentence in case.sentences]
+        if senses and self.videos:
+            return np.stack([self._extracted[case.episode, senses][row] for row in rows])
         parts = [np.zeros((len(rows), 0), np.float32)]
-        for letter in (letter for letter in _NAMES if letter in modalities):
-            key = case.episode, _NAMES[letter]
+        for letter in (letter for letter in _NAMES if letter in senses.modalities):
+            key = case.episode, _NAMES[letter], senses.frame_model or self.frame_model
             if key not in self._read:
                 self._read[key] = self._episode(*key)
             if len(self._read[key]) <= max(rows):
                 cause = f"{key[0]} has more sentences than rows of {key[1]}"
                 raise InputError(self.features, cause, "Give a row for each sentence, in order")
+            first = next(other for other in self._read if other[1:] == key[1:])
+            if self._read[first].shape[1] != self._read[key].shape[1]:
+                cause = f"the rows of {key[1]} of {first[0]} and of {key[0]} differ in width"
+                raise InputError(self.features, cause, "Make them all alike")
             parts.append(self._read[key][rows])
         return np.hstack(parts)
 
-    def _episode(self, episode: str, name: str) -> Floats:
+    def _lacks(self, case: Case, senses: Senses) -> bool:
+        rows = self._extracted.get((case.episode, senses), {})
+        return any(sentence.row not in rows for sentence in case.sentences)
+
+    def _episode(self, episode: str, name: str, frame_model: str) -> Floats:
         if not self.features:
-            raise InputError(name, "the corpus has no sound or frames", "Give --features")
+            cause = "the corpus has no sound or frames"
+            raise InputError(name, cause, "Give --features, or the episodes' --videos")
         if name == "video" and (self.features / episode).is_dir():
-            return self._embed(self.features / episode)
+            paths = read_folder(self.features / episode).pictures.values()
+            frames = (load_picture(path, EMBEDDED_SIDE).image for path in paths)
+            return np.stack([embed(frame_model, frame) for frame in frames])
         path = self.features / f"{episode}.npz"
         with reading_as(f'a NumPy file with "{name}"', path), np.load(path) as file:
             rows = file[name].reshape(len(file[name]), _SOUND if name == "audio" else -1)
@@ -90,18 +161,22 @@ class Inputs:
             raise InputError(path, f"its {name} holds a value that is not finite", "Write 0 there")
         return rows.astype(np.float32)
 
-    def _embed(self, folder: Path) -> Floats:
-        """The last hidden layer of an image classifier."""
-        import timm
-        import torch
 
-        try:
-            model = timm.create_model(f"hf-hub:{self.frame_model}", pretrained=True, num_classes=0)
-        except Exception as error:  # The hub's errors share no class.
-            remedy = "Check the network, or name another timm model with --frame-model"
-            raise ModelError(self.frame_model, "this model cannot be loaded", remedy) from error
-        settings = timm.data.resolve_model_data_config(model.eval())  # type: ignore[attr-defined, no-untyped-call]
-        prepare = timm.data.create_transform(**settings)  # type: ignore[attr-defined]
-        frames = (load_picture(path, 640).image for path in read_folder(folder).pictures.values())
-        with torch.inference_mode():
-            return np.concatenate([model(prepare(frame)[None]).numpy() for frame in frames])
+def embed(model: str, frame: Image) -> Floats:
+    return dino(model, frame) if model == DINO.repository else _classifier(model)(frame)
+
+
+@cache
+def _classifier(name: str) -> Callable[[Image], Floats]:
+    """It gives the last hidden layer of an image classifier."""
+    import timm
+    import torch
+
+    try:
+        model = timm.create_model(f"hf-hub:{name}", pretrained=True, num_classes=0)
+    except Exception as error:  # The hub's errors share no class.
+        remedy = "Check the network, or train with another timm model as --frame-model"
+        raise ModelError(name, "this model cannot be loaded", remedy) from error
+    settings = timm.data.resolve_model_data_config(model.eval())  # type: ignore[attr-defined, no-untyped-call]
+    prepare = timm.data.create_transform(**settings)  # type: ignore[attr-defined]
+    return torch.inference_mode()(lambda frame: model(prepare(frame)[None])[0].numpy())

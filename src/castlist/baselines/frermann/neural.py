@@ -3,21 +3,26 @@
 import copy
 import random
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from castlist.baselines.frermann.inputs import WORD_WIDTH, Inputs, sentence_words
+from castlist.baselines.frermann.inputs import WORD_WIDTH, Inputs, respelt, sentence_words
 from castlist.cases import Case, best_threshold, folds
 from castlist.runtime.archive import Archive
+from castlist.stages import Floats
+from castlist.story import Segment
+from castlist.whodunit.senses import Senses, check_width, scales_of
 
 _FILTERS, _WIDEST, _FUSED, _HIDDEN = 75, 5, 300, 128
 _PAD, _UNKNOWN = 0, 1
 _RATE = 2e-3
+
+_Memory = tuple[Tensor, Tensor] | None
 
 
 class _Encoded(NamedTuple):
@@ -42,7 +47,9 @@ class Network(nn.Module):
         self.output = nn.Linear(_HIDDEN, 2)
         self.dropout = nn.Dropout(0.3)
 
-    def forward(self, words: Tensor, sentences: Tensor, media: Tensor) -> Tensor:
+    def forward(self, encoded: _Encoded, before: _Memory = None) -> tuple[Tensor, _Memory]:
+        """Two logits a sentence, and what the LSTM remembers after the last."""
+        words, sentences, media = encoded
         # A convolution, worked out only where a window starts on a word.
         starts = torch.nonzero(words != _PAD)[:, 0]
         windows = self.words(words[starts[:, None] + torch.arange(_WIDEST)]).flatten(1)
@@ -51,17 +58,19 @@ class Network(nn.Module):
             0, sentences[starts, None].expand_as(found), found, "amax"
         )
         mean, spread = self.get_buffer("scales")
-        fused = self.fuse(torch.cat([self.dropout(pooled), (media - mean) / spread], 1)).relu()
-        layer = self.memory or self.hidden
-        assert layer
-        states = layer(self.dropout(fused))
-        return self.output(states[0] if self.memory else states)
+        media = ((media - mean) / spread).nan_to_num()
+        fused = self.dropout(self.fuse(torch.cat([self.dropout(pooled), media], 1)).relu())
+        if self.hidden:
+            return self.output(self.hidden(fused)), None
+        assert self.memory
+        states, after = self.memory(fused, before)
+        return self.output(states), after
 
 
 @dataclass
 class Neural:
     kind: str  # "lstm" or "mlp".
-    modalities: str
+    senses: Senses
     vocabulary: dict[str, int]
     network: Network
     threshold: float = 0.5
@@ -70,7 +79,7 @@ class Neural:
     def fit(
         cls,
         kind: str,
-        modalities: str,
+        senses: Senses,
         cases: Sequence[Case],
         inputs: Inputs,
         seed: int,
@@ -80,17 +89,14 @@ class Neural:
         torch.manual_seed(seed)
         rng = random.Random(seed)
         learnt, checked = ([cases[n] for n in part] for part in next(folds(cases, 6)))
-        counts = Counter(w for c in learnt for s in c.sentences for w in sentence_words(s))
+        counts = Counter(w for c in learnt for s in c.sentences for w in sentence_words(s.segment))
         words = ["", " ", *sorted(word for word in counts if counts[word] > 1)]
-        media = torch.from_numpy(
-            np.concatenate([inputs.media(case, modalities) for case in learnt])
-        )
-        network = Network(len(words), media.shape[1], kind == "lstm")
+        scales = scales_of(np.concatenate([inputs.media(case, senses) for case in learnt]))
+        network = Network(len(words), scales.shape[1], kind == "lstm")
         network.words.weight.data = torch.from_numpy(inputs.word_vectors(words))
-        if media.shape[1]:
-            network.get_buffer("scales").copy_(torch.stack([media.mean(0), media.std(0) + 1e-6]))
-        system = cls(kind, modalities, {word: n for n, word in enumerate(words)}, network)
-        examples = [(system._encode(c, inputs), torch.tensor(c.labels).long()) for c in learnt]
+        network.get_buffer("scales").copy_(torch.from_numpy(scales))
+        system = cls(kind, senses, {word: n for n, word in enumerate(words)}, network)
+        examples = [(system._case(c, inputs), torch.tensor(c.labels).long()) for c in learnt]
         optimiser = torch.optim.Adam(network.parameters(), _RATE, fused=True)
         true = np.concatenate([case.labels for case in checked])
         best, best_f1 = system, -1.0
@@ -98,7 +104,7 @@ class Neural:
             network.train()
             for encoded, labels in rng.sample(examples, len(examples)):
                 optimiser.zero_grad()
-                nn.functional.cross_entropy(network(*encoded), labels).backward()
+                nn.functional.cross_entropy(network(encoded)[0], labels).backward()
                 optimiser.step()
             chances = np.concatenate([system._chances(case, inputs) for case in checked])
             system.threshold = best_threshold(chances, true)
@@ -110,8 +116,15 @@ class Neural:
     def marks(self, case: Case, inputs: Inputs) -> list[bool]:
         return [chance > self.threshold for chance in self._chances(case, inputs)]
 
+    def follow(self, sentences: Iterable[tuple[Segment, Floats]]) -> Iterator[tuple[float, bool]]:
+        memory = None
+        for segment, sensed in sentences:
+            encoded = self._encode([respelt(segment, self.vocabulary)], sensed[None])
+            [chance], memory = self._run(encoded, memory)
+            yield chance, chance > self.threshold
+
     def pack(self) -> Archive:
-        about = {"modalities": self.modalities, "words": list(self.vocabulary)}
+        about = {**asdict(self.senses), "words": list(self.vocabulary)}
         arrays = {name: value.numpy() for name, value in self.network.state_dict().items()}
         return Archive(self.kind, about | {"threshold": self.threshold}, arrays)
 
@@ -121,17 +134,25 @@ class Neural:
         network = Network(len(about["words"]), arrays["scales"].shape[1], kind == "lstm")
         network.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
         vocabulary = {word: number for number, word in enumerate(about["words"])}
-        return cls(kind, about["modalities"], vocabulary, network, about["threshold"])
+        return cls(kind, Senses.unpack(about), vocabulary, network, about["threshold"])
+
+    def _chances(self, case: Case, inputs: Inputs) -> list[float]:
+        return self._run(self._case(case, inputs), None)[0]
 
     @torch.inference_mode()
-    def _chances(self, case: Case, inputs: Inputs) -> list[float]:
-        return self.network.eval()(*self._encode(case, inputs)).softmax(1)[:, 1].tolist()
+    def _run(self, encoded: _Encoded, before: _Memory) -> tuple[list[float], _Memory]:
+        logits, after = self.network.eval()(encoded, before)
+        return logits.softmax(1)[:, 1].tolist(), after
 
-    def _encode(self, case: Case, inputs: Inputs) -> _Encoded:
+    def _case(self, case: Case, inputs: Inputs) -> _Encoded:
+        segments = [sentence.segment for sentence in case.sentences]
+        return self._encode(segments, inputs.media(case, self.senses))
+
+    def _encode(self, segments: Sequence[Segment], media: Floats) -> _Encoded:
+        check_width(media, self.network.get_buffer("scales").shape[1])
         words, sentences = [], []
-        for number, sentence in enumerate(case.sentences):
-            own = [self.vocabulary.get(word, _UNKNOWN) for word in sentence_words(sentence)]
+        for number, segment in enumerate(segments):
+            own = [self.vocabulary.get(word, _UNKNOWN) for word in sentence_words(segment)]
             words += own + [_PAD] * (_WIDEST - 1)
             sentences += [number] * (len(own) + _WIDEST - 1)
-        media = torch.from_numpy(inputs.media(case, self.modalities))
-        return _Encoded(torch.tensor(words), torch.tensor(sentences), media)
+        return _Encoded(torch.tensor(words), torch.tensor(sentences), torch.from_numpy(media))

@@ -59,7 +59,7 @@ def _renamed(case: Case, common: set[str], pool: list[str]) -> Case:
         segment = replace(sentence.segment, text=" ".join(words), speaker=speaker)
         places = (frozenset(moved[at] for at in own) for own in sentence[1:4])
         marked, anyone, suspected = places
-        sentences.append(Sentence(segment, marked, anyone, suspected, sentence.guess, sentence.row))
+        sentences.append(Sentence(segment, marked, anyone, suspected, *sentence[4:]))
     return replace(case, sentences=sentences)
 
 

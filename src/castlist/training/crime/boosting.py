@@ -10,8 +10,13 @@ from numpy.typing import ArrayLike
 from castlist.stages import Floats
 from castlist.whodunit.trees import Trees
 
+# For when there is no example to learn from.
+NEVER = Trees(np.zeros((1, 0), np.int16), np.zeros((1, 0), np.float32), np.full((1, 1), -6, "f4"))
+
 
 def grow(rows: Floats, labels: ArrayLike, depth: int, rounds: int, **settings: object) -> Trees:
+    if not len(rows):
+        return NEVER
     fixed = {"objective": "binary", "max_depth": depth, "num_leaves": 2**depth, "max_bin": 31}
     fixed |= {"verbose": -1, "deterministic": True, "force_col_wise": True, "use_missing": False}
     data = lightgbm.Dataset(rows, np.asarray(labels, np.float32))

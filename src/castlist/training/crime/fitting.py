@@ -1,6 +1,6 @@
 """Fit the detective's parts in turn. Each learns from the last one's answers on unseen episodes."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -8,14 +8,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from castlist.cases import best_threshold, folds, regular_speakers
 from castlist.stages import Floats
-from castlist.training.crime.boosting import grow
+from castlist.training.crime.boosting import NEVER, grow
 from castlist.training.crime.dossier import Dossier
+from castlist.training.crime.impressions import fit_impressions
 from castlist.training.crime.wording import fit_terms
 from castlist.training.regression import Rows, fit
 from castlist.weights import Features, Weights
 from castlist.whodunit import reasoning as r
 from castlist.whodunit.ledger import Ledger
-from castlist.whodunit.reasoning import Reasoning
+from castlist.whodunit.reasoning import Ear, Reasoning
+from castlist.whodunit.senses import Senses
 from castlist.whodunit.tracking import Event
 from castlist.whodunit.trees import Trees
 
@@ -39,8 +41,16 @@ class _Moment(NamedTuple):
     words: Floats
 
 
-def fit_reasoning(dossiers: Sequence[Dossier], crime: Weights, timed: bool = False) -> Reasoning:
-    cases = [one.case for one in dossiers]
+def fit_reasoning(
+    dossiers: Sequence[Dossier],
+    crime: Weights,
+    timed: bool = False,
+    senses: Senses | None = None,
+    sensed: Sequence[Floats] = (),
+) -> Reasoning:
+    """With `senses`, each case has a row of `sensed` a sentence."""
+    cases, senses = [one.case for one in dossiers], senses or Senses()
+    sensed = sensed or [np.zeros((len(case.sentences), 0), np.float32) for case in cases]
     regulars, labels = regular_speakers(cases), [case.labels for case in cases]
 
     def crossed(
@@ -53,9 +63,13 @@ def fit_reasoning(dossiers: Sequence[Dossier], crime: Weights, timed: bool = Fal
             answers |= {case: answer(model, case) for case in left_out}
         return learn(list(range(len(cases)))), [answers[case] for case in sorted(answers)]
 
-    terms, moments = crossed(
-        lambda kept: fit_terms([dossiers[case] for case in kept], regulars),
-        lambda terms, case: _replay(dossiers[case], regulars, terms, timed),
+    def fit_ear(kept: list[int]) -> Ear:
+        own, rows = [dossiers[case] for case in kept], [sensed[case] for case in kept]
+        impressions = fit_impressions(own, rows, regulars) if senses else None
+        return Ear(fit_terms(own, regulars), impressions)
+
+    ear, moments = crossed(
+        fit_ear, lambda ear, case: _replay(dossiers[case], sensed[case], regulars, ear, timed)
     )
     traits, clues = crossed(
         lambda kept: _fit_traits([moments[case] for case in kept]),
@@ -77,15 +91,17 @@ def fit_reasoning(dossiers: Sequence[Dossier], crime: Weights, timed: bool = Fal
         [[~moment.traits[0].any() for moment in own] for own in moments],
     )
     threshold = best_threshold(np.concatenate(said), np.concatenate(labels))
-    return Reasoning(terms, traits, guilt, reference, mention, unknown, crime, threshold, timed)
+    return Reasoning(
+        ear, traits, guilt, reference, mention, unknown, crime, threshold, timed, senses
+    )
 
 
 def _replay(
-    dossier: Dossier, regulars: set[str], terms: Mapping[str, Floats], timed: bool
+    dossier: Dossier, sensed: Floats, regulars: set[str], ear: Ear, timed: bool
 ) -> list[_Moment]:
     ledger, moments, traits = Ledger(), [], dossier.traits(regulars)
-    for event in dossier.events:
-        ledger.add(event, words := r.wording(terms, event))
+    for event, row in zip(dossier.events, sensed, strict=True):
+        ledger.add(event, words := ear.wording(event, row))
         rows, gone = ledger.features(), r.progress(ledger, event, timed)
         people = ledger.people[: len(rows)].tolist()
         has = np.array([[person in own for person in people] for own in traits], bool)
@@ -128,6 +144,8 @@ def _fit_reference(moments: Sequence[Sequence[_Moment]], labels: Sequence[Sequen
         for moment, marked in zip(*own, strict=True)
         if len(rows := moment.references[moment.traits[0]])
     ]
+    if not pairs:  # No culprit has a name.
+        return NEVER
     rows, marks = zip(*pairs, strict=True)
     return grow(
         np.stack(rows), marks, 4, 60, learning_rate=0.15, min_data_in_leaf=max(len(rows) // 400, 5)

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 from sklearn.linear_model import LogisticRegression
 
@@ -24,14 +25,29 @@ def fit_terms(dossiers: Sequence[Dossier], regulars: set[str]) -> dict[str, Floa
     counts = Counter(term for terms in episodes.values() for term in terms)
     least = min(_LEAST_EPISODES, len(episodes))
     index = {term: n for n, term in enumerate(sorted(t for t in counts if counts[t] >= least))}
-    columns, starts, targets = list[int](), [0], []
+    columns, starts = list[int](), [0]
+    for event in (event for one in dossiers for event in one.events):
+        columns += [index[term] for term in terms_of(event.words) if term in index]
+        starts.append(len(columns))
+    found = csr_array((np.ones(len(columns)), columns, starts), (len(starts) - 1, len(index)))
+    rows = (diags_array(1 / np.sqrt(np.diff(starts) + 2)) @ found).tocsr()
+    weights = np.zeros((len(index), math.prod(WORDINGS)), np.float32)
+    for column, truth in enumerate(targets_of(dossiers, regulars).T):
+        known = np.flatnonzero(truth >= 0)
+        if len(set(truth[known])) == 2 and index:
+            model = LogisticRegression(C=0.7, tol=1e-3).fit(rows[known], truth[known])
+            weights[:, column] = model.coef_[0]
+    return dict(zip(index, weights.reshape(-1, *WORDINGS), strict=True))
+
+
+def targets_of(dossiers: Sequence[Dossier], regulars: set[str]) -> NDArray[np.int64]:
+    """A row of WORDINGS a sentence: 1 or 0, or -1 where there is nothing to learn."""
+    targets = []
     for one in dossiers:
         traits = one.traits(regulars)
         for number, (event, sentence) in enumerate(
             zip(one.events, one.case.sentences, strict=True)
         ):
-            columns += [index[term] for term in terms_of(event.words) if term in index]
-            starts.append(len(columns))
             late = number > _ENDING * len(one.events)
             target = [[-1] * WORDINGS[1] for _ in SIDES]
             for _, person, part, *_ in event.references:
@@ -41,12 +57,4 @@ def fit_terms(dossiers: Sequence[Dossier], regulars: set[str]) -> dict[str, Floa
                 target[SIDE_OF[part]] = list(map(max, target[SIDE_OF[part]], has))
             marks = bool(sentence.marked), bool(sentence.suspected), target[0][2] > 0, late
             targets.append([*target, list(marks)])
-    found = csr_array((np.ones(len(columns)), columns, starts), (len(targets), len(index)))
-    rows = (diags_array(1 / np.sqrt(np.diff(starts) + 2)) @ found).tocsr()
-    weights = np.zeros((len(index), math.prod(WORDINGS)), np.float32)
-    for column, truth in enumerate(np.array(targets).reshape(len(targets), -1).T):
-        known = np.flatnonzero(truth >= 0)
-        if len(set(truth[known])) == 2 and index:
-            model = LogisticRegression(C=0.7, tol=1e-3).fit(rows[known], truth[known])
-            weights[:, column] = model.coef_[0]
-    return dict(zip(index, weights.reshape(-1, *WORDINGS), strict=True))
+    return np.array(targets).reshape(len(targets), -1)
