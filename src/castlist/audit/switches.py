@@ -78,18 +78,27 @@ def _takes_over(telling: Telling, earlier: Character, character: Character) -> F
         "group": character.number == "group",
     }
     odds = float(weighted(features, _TAKEOVER))
-    segments = telling.evidence.segments
-    told = np.isin(segments, [telling.cast.segment_of(one) for one in before])
-    theirs = np.flatnonzero(telling.figures_of(earlier) & told & (segments != photo))
-    taken = np.flatnonzero(telling.figures_of(character) & (segments == photo))
+    told = {telling.cast.segment_of(one) for one in before} - {photo}
+    theirs = [figure for one in told for figure in _stands_for(telling, earlier, one)]
+    taken = _stands_for(telling, character, photo)
     apart = photo not in telling.cast.segments_of(earlier)
-    if apart and theirs.size and taken.size and _are_two(telling, earlier, character):
+    if apart and theirs and taken and _are_two(telling, earlier, character):
         same = float(telling.same[np.ix_(theirs, taken)].max())
         odds = max(odds + np.clip(same - _USUAL_STRANGERS, -1, 2), same)
+    doubt = float(chance(odds))
+    doubt = max(doubt, (doubt / 2) ** 0.5)  # Most switches are unsure, and must still count.
     known = next((one for one in before if not telling.is_pronoun(one)), before[0])
     message = f"{telling.quote(first)} takes the place of {telling.quote(known)}"
     pictures = telling.shown([*theirs, *taken]) or telling.whole(photo)
-    return Finding("switch", float(chance(odds)), message, telling.words([known, first]), pictures)
+    return Finding("switch", doubt, message, telling.words([known, first]), pictures)
+
+
+def _stands_for(telling: Telling, character: Character, photo: int) -> list[int]:
+    """Grounding gives a figure to only one of two who claim it, so the other needs a guess."""
+    free = telling.free_figures(character, photo)
+    if character.appearances or telling.takes_part(character) or not free.size:
+        return [int(one) for one in free if telling.figures_of(character)[one]]
+    return [int(free[telling.evidence.size[free].argmax()])]
 
 
 def _are_two(telling: Telling, one: Character, other: Character) -> bool:

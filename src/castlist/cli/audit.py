@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from castlist.cli.options import _HELP
-from castlist.cli.printing import _plain
+from castlist.cli.printing import plain
 from castlist.errors import InputError
 from castlist.settings import Device, Settings
 
@@ -47,6 +47,8 @@ def audit(
     file = out / "audit.json" if out else None
     if file and file.resolve() in paths:
         raise InputError(file, "the audit would replace this input", "Choose another --out")
+    if out and out.is_file():
+        raise InputError(out, "this is a file", "Give --out a folder")
     candidates = [one for path in paths.values() for one in read_candidates(path, images)]
     result = audit_stories(candidates, Settings(device=device, face_model=face_model))
     if json:
@@ -79,11 +81,11 @@ def _sequences(result: "Audit", system: "SystemAudit") -> set[str]:
 
 
 def _print_story(story: "StoryAudit") -> None:
-    print(_plain(f"{story.score:5.1f}  {story.system}, {story.id}"))
+    print(plain(f"{story.score:5.1f}  {story.system}, {story.id}"))
     for finding in story.findings:
         photos = [str(one.photo + 1) for one in finding.pictures]
         where = f" (photo{'s' * (len(photos) > 1)} {', '.join(photos)})" if photos else ""
-        print(_plain(f"       {finding.fault}: {finding.message}{where}"))
+        print(plain(f"       {finding.fault}: {finding.message}{where}"))
 
 
 def _print_systems(systems: "tuple[SystemAudit, ...]") -> None:
@@ -91,7 +93,7 @@ def _print_systems(systems: "tuple[SystemAudit, ...]") -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
-    columns = (Column(_plain(one.system), justify="right", overflow="fold") for one in systems)
+    columns = (Column(plain(one.system), justify="right", overflow="fold") for one in systems)
     table = Table("", *columns, box=box.SIMPLE_HEAD, pad_edge=False)
     table.add_row("Stories", *(f"{one.stories:,}" for one in systems))
     table.add_row("Photo sequences", *(f"{one.sequences:,}" for one in systems))
