@@ -8,7 +8,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from castlist.cues import parse_cue, speakers
 from castlist.text.draft import NARRATOR, Draft, Note
 from castlist.text.lexicon import Sort, word_set
 from castlist.text.names import Name, plain_word
@@ -57,24 +56,18 @@ def settle_names(draft: Draft) -> None:
     draft.labels = {label: own.most_common(1)[0][0] for label, own in votes.items()}
     for speech in draft.speeches:
         if not speech.depth:
-            cast = speakers_of(draft, draft.segment_at(speech.start))
+            cast = draft.speakers[draft.segment_at(speech.start)]
             speech.owners = tuple(dict.fromkeys(draft.labels[label] for label in cast))
     for note in draft.turns:
         if note.sort == Sort.SPEAKER:
-            anchors[note] = draft.labels[speakers_of(draft, note.segment)[0]]
+            anchors[note] = draft.labels[draft.speakers[note.segment][0]]
     _pin(draft, anchors)
     _follow(draft, anchors)
     draft.join(_abbreviated(draft, named))
 
 
-def speakers_of(draft: Draft, segment: int) -> list[str]:
-    speaker = draft.story.segments[segment].speaker
-    return speakers(parse_cue(speaker).name) if speaker and speaker.strip() else []
-
-
 def _speaking(draft: Draft) -> Iterator[tuple[str, int]]:
-    for segment in range(len(draft.story.segments)):
-        yield from ((label, segment) for label in speakers_of(draft, segment))
+    return ((label, segment) for segment, own in enumerate(draft.speakers) for label in own)
 
 
 def _doubt_lower_case(draft: Draft) -> None:

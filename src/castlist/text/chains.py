@@ -9,7 +9,6 @@ import numpy as np
 
 from castlist.cast import Character, Kind, Mention, Number, Quotation
 from castlist.stages import Floats, Reading
-from castlist.text.anchors import speakers_of
 from castlist.text.draft import NARRATOR, Draft, Note
 from castlist.text.labels import CHARACTER_KINDS, NUMBERS
 from castlist.text.lexicon import ANIMALS, SUBJECT_FORMS, Sort, word_set
@@ -100,8 +99,8 @@ def _chains(draft: Draft) -> dict[int, Chain]:
     chains: dict[int, Chain] = defaultdict(Chain)
     for note in draft.notes:
         chains[note.owner].notes.append(note)
-    for segment in range(len(draft.story.segments)):
-        for owner, label in {draft.labels[one]: one for one in speakers_of(draft, segment)}.items():
+    for segment, labels in enumerate(draft.speakers):
+        for owner, label in {draft.labels[one]: one for one in labels}.items():
             chains[owner].speaks.append(segment)
             chains[owner].labels[label] += 1
     for speech in draft.speeches:

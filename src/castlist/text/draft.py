@@ -10,6 +10,7 @@ from itertools import count
 import numpy as np
 
 from castlist.cast import Identification, Mention
+from castlist.cues import parse_cue, speakers
 from castlist.stages import Floats
 from castlist.story import Story
 from castlist.text.labels import CHARACTER_KINDS
@@ -98,6 +99,13 @@ class Draft:
         """Where each begins, if the story says."""
         opening = zip(self.story.starts, self.story.segments, strict=True)
         return [start for start, segment in opening if segment.opens_paragraph]
+
+    @cached_property
+    def speakers(self) -> list[list[str]]:
+        """The names in each segment's speaker label."""
+        cues = [(segment.speaker or "").strip() for segment in self.story.segments]
+        names = {cue: speakers(parse_cue(cue).name) if cue else [] for cue in set(cues)}
+        return [names[cue] for cue in cues]
 
     @cached_property
     def unused(self) -> Iterator[int]:
