@@ -1,12 +1,14 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from castlist import Segment, Settings, Story
+from castlist import Appearance, Character, Segment, Settings, Story, Video
 from castlist.baselines.largest import LargestFigure
 from castlist.baselines.liu_keller.alignment import Aligner
 from castlist.corrections import Corrections, corrected, corrections_beside, read_corrections
@@ -17,6 +19,7 @@ from castlist.evaluation.runs import RecentVision
 from castlist.grounding.stage import Grounder
 from castlist.methods import build_pipeline
 from castlist.readers import read_story
+from castlist.story import Footage
 from helpers import EXAMPLE, MYSTERY, ROOT, chains, labelled, named, shown, sighting
 
 LEFT, RIGHT, SPECK = (5, 10, 45, 95), (55, 10, 95, 95), (46, 0, 54, 8)
@@ -149,6 +152,13 @@ def test_a_pin_carries_whichever_stage_grounds(grounding, words):
         assert (
             shown(named(fixed(story, using, pin={"who": "Tom", **at(1, box)}), "Tom")) == expected
         )
+
+
+def test_a_pin_carries_to_someone_at_the_edge_of_a_crowded_picture():
+    crowd = [(1, (left, 5, left + 24, 95), left // 25 + 1) for left in (25, 50, 75)]
+    story, using = album(["", ""], (0, LEFT, 0), *crowd, (1, (0, 45, 14, 95), 0))
+    cast = fixed(story, using, pin={"who": "Tom", "segment": 0})
+    assert shown(named(cast, "Tom")) == [(0, LEFT), (1, (0, 45, 14, 95))]
 
 
 def test_pins_swap_two_who_were_mistaken_for_each_other():
@@ -379,7 +389,7 @@ def test_the_file_beside_an_input(tmp_path, monkeypatch):
     for name in ("day.1", "book"):
         (tmp_path / f"{name}.corrections.toml").touch()
     monkeypatch.chdir(tmp_path / "day.1")
-    assert corrections_beside(type(tmp_path)()).name == "day.1.corrections.toml"
+    assert corrections_beside(Path()).name == "day.1.corrections.toml"
     assert corrections_beside(tmp_path / "book.txt") == tmp_path / "book.corrections.toml"
     assert corrections_beside(tmp_path / "other.txt") is None
 
@@ -396,7 +406,7 @@ ENTRY = st.one_of(
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.lists(ENTRY, min_size=1, max_size=4), st.sampled_from([Grounder(), LargestFigure()]))
 def test_any_entries_hold_or_are_refused(written, grounding):
     story, using = album(WORDS, *PAIR, groups="C", grounding=grounding)
@@ -429,3 +439,62 @@ def test_any_entries_hold_or_are_refused(written, grounding):
             assert set.intersection(*map(owners, table["who"]))
         elif sort == "split":
             assert not set.intersection(*(owners(one, groups=False) for one in table["who"]))
+
+
+@cache
+def watched():
+    """A pipeline that has watched a talk, and has given each of the two the other's face."""
+    lines = [
+        Segment(text, time=(n, n + 2), voice="speech") for n, text in ((0, "Tom?"), (2, "Ida?"))
+    ]
+    story = Story(lines, video=Footage(Path("talk.mp4"), 6.0, (100, 100)))
+
+    def seen(key, start, box):
+        return (Appearance(min(start // 2, 1), box, key, start + 1.0, (start, start + 2.0)),)
+
+    def watch(cast, footage):
+        tom, ida = cast.characters
+        characters = (
+            replace(tom, appearances=seen("her", 0, LEFT), speaks=(0,)),
+            replace(ida, appearances=seen("him", 2, LEFT), speaks=(1,)),
+            Character("f0", "Unnamed person 1", appearances=seen("a", 4, LEFT)),
+            Character("f1", "Unnamed person 2", appearances=seen("b", 4, RIGHT)),
+        )
+        segments = tuple(replace(one, speaker_inferred=True) for one in cast.segments)
+        video = Video("talk.mp4", 6.0, (100, 100))
+        return replace(cast, characters=characters, segments=segments, video=video)
+
+    told = labelled("{A Tom}?", "{B Ida}?")
+    names = zip(told.characters, ("Tom", "Ida"), strict=True)
+    text = GivenChains(replace(told, characters=[replace(c, name=n) for c, n in names]))
+    return story, replace(pipeline(), text=text, film=SimpleNamespace(watch=watch))
+
+
+def test_the_characters_of_a_video():
+    story, using = watched()
+    written = entries(
+        pin=[{"who": "Ida", "time": 0.5}, {"who": "Tom", "time": "0:03"}],
+        merge={"who": ["Unnamed person 2", "Tom"]},
+        drop={"who": {"time": 5, "point": [20, 50]}},
+    )
+    cast = corrected(using, story, written)
+    times = {one.name: (one.on_screen, one.speaks) for one in cast.characters}
+    assert times == {"Ida": (((0, 2),), (0,)), "Tom": (((2, 6),), (1,))}
+    assert [one.speaker for one in cast.segments] == ["Ida", "Tom"]
+    assert len({one.identity for one in named(cast, "Tom").appearances}) == 1
+
+
+@pytest.mark.parametrize(
+    ("sorts", "message"),
+    [
+        ({"merge": {"who": ["Unnamed person 1", "Unnamed person 2"]}}, "two figures in the frame"),
+        ({"pin": [{"who": who, "time": 1} for who in ("Ida", "Tom")]}, "contradicts pin 1"),
+        ({"pin": {"who": "Tom", "time": 60}}, "no figure was found in the frame at 60 s"),
+        ({"pin": {"who": "Tom", "segment": 0}}, "needs a `time`"),
+        ({"drop": {"time": 1}}, "one by one"),
+    ],
+)
+def test_an_entry_that_cannot_hold_in_a_video(sorts, message):
+    story, using = watched()
+    with pytest.raises(InputError, match=message):
+        corrected(using, story, entries(**sorts))

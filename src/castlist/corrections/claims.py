@@ -226,7 +226,7 @@ class Claims:
                     self._twice(labels[one.id], labels[one.id], one, f"the frame at {time} s")
 
     def _twice(self, label: str, other: str, one: Character, where: str) -> NoReturn:
-        remedy = 'Correct it, or give a group number = "plural" in a [[name]] entry'
+        remedy = 'Pin one to someone else, or say `number = "plural"` of a group in a [[name]]'
         self._clash(label, other, f"{_name(one)} would be two figures in {where}", remedy)
 
     def _clash(self, label: str, other: str, why: str, remedy: str = "") -> NoReturn:

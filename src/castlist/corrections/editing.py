@@ -21,14 +21,16 @@ from castlist.corrections.entries import (
 from castlist.corrections.figures import Figures, on_screen
 from castlist.corrections.file import Corrections
 from castlist.corrections.names import Directory, plain
-from castlist.corrections.roll import Roll
+from castlist.corrections.roll import Roll, is_unnamed
 from castlist.corrections.words import Wording
 from castlist.stages import Figure, Region
 
 E = TypeVar("E", bound=Entry)
 
 _ID = re.compile(r"[ci]\d+")
-_BY_PLACE = 'Point at them instead, as in who = { words = "..." } or who = { picture = "..." }'
+_BY_PLACE = (
+    'Give another of their names, or a place: who = { words = "..." } or who = { picture = "..." }'
+)
 
 
 class Editor:
@@ -38,8 +40,11 @@ class Editor:
         self.roll, self.figures = Roll(cast), Figures(cast, found)
         self.claims = Claims(self.roll, corrections)
         self._corrections, self._wording = corrections, Wording(cast)
+        # In an order of their own, so that the file's does not decide a tie.
+        self._entries = dict(sorted(corrections.entries.items(), key=lambda item: repr(item[1])))
         self._directory = Directory(cast.text, cast.characters)
         self._new: dict[str, str] = {}  # The keys of those whom only a pin names.
+        self._detached: dict[str, str] = {}  # In a video: the key of a character's pinned figure.
         self._label = ""  # Of the entry in hand.
 
     def edit(self) -> None:
@@ -57,7 +62,7 @@ class Editor:
         self._each(Drop, self._drop)
 
     def _each(self, sort: type[E], act: Callable[[E], None], by_name: bool | None = None) -> None:
-        for label, entry in self._corrections.entries.items():
+        for label, entry in self._entries.items():
             if isinstance(entry, sort) and by_name in (None, self._is_by_name(entry)):
                 self._label = label
                 with self._corrections.blaming(label):
@@ -75,16 +80,21 @@ class Editor:
         """The entries that give a name which the story lacks."""
         return {
             label: one
-            for label, one in self._corrections.entries.items()
+            for label, one in self._entries.items()
             if isinstance(one, Name) and one.name and plain(one.name) == plain(name)
             if not self._directory.named(name)
         }
 
     def _draw(self) -> None:
+        """Make the figures ready for their pins."""
         boxes: list[Region] = []
 
         def note(pin: Pin) -> None:
-            if pin.box and not self.roll.cast.video:
+            if pin.is_figure and self.roll.cast.video:
+                seen = on_screen(self.roll.cast, pin)
+                if seen.id not in self._detached and not is_unnamed(seen):
+                    self._detached[seen.id] = self.roll.detach(seen)
+            elif pin.box:
                 boxes.append(self.figures.drawn(pin))
 
         self._each(Pin, note)
@@ -109,7 +119,7 @@ class Editor:
         name = pin.who.name
         if not name or plain(name) in self._new or self._namings(name):
             return
-        pins = (one for one in self._corrections.entries.values() if isinstance(one, Pin))
+        pins = (one for one in self._entries.values() if isinstance(one, Pin))
         own = [one for one in pins if plain(one.who.name or "") == plain(name)]
         new = any(one.new for one in own)
         if self._directory.named(name) if new else self._directory.bearers(name):
@@ -127,16 +137,13 @@ class Editor:
             mention = self._wording.mention(pin, self.roll.owners)
             self.claims.mention(mention, key, self._label)
         elif self.roll.cast.video:
-            self._pin_on_screen(pin, key)
+            self.claims.screened(self._on_screen(pin), key, self._label)
         else:
             self.claims.figure(self.figures.at(pin), key, self._label)
 
-    def _pin_on_screen(self, pin: Pin, key: str) -> None:
-        seen = on_screen(self.roll.cast, pin)
-        if (seen.mentions or seen.speaks) and self.roll.find(seen.id) != self.roll.find(key):
-            cause = f"this is {seen.name}, and a video's figures cannot be taken from a character"
-            raise MisfitError(cause, "Merge the two, or give them another name")
-        self.claims.screened(seen.id, key, self._label)
+    def _on_screen(self, place: Place) -> str:
+        key = on_screen(self.roll.cast, place).id
+        return self._detached.get(key, key)
 
     def _merge(self, merge: Merge) -> None:
         keys = [self._who(who) for who in merge.who]
@@ -158,7 +165,7 @@ class Editor:
     def _at(self, place: Place) -> Mention | Region:
         if place.is_figure and self.roll.cast.video:
             cause = "a video's boxes cannot be split off or dropped one by one"
-            raise MisfitError(cause, "Name the character, or drop them with `who`")
+            raise MisfitError(cause, "Pin the figure to someone else, or drop them with `who`")
         if place.is_figure:
             return self.figures.at(place)
         mention = self._wording.mention(place, self.roll.owners)
@@ -171,7 +178,7 @@ class Editor:
         if who.name:
             key = self._called(who.name, asked)
         elif who.is_figure and self.roll.cast.video:
-            key = on_screen(self.roll.cast, who).id
+            key = self._on_screen(who)
         else:
             key = self.claims.whoever(self._at(who), self._label)
         self.claims.referred.setdefault(key, self._label)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from castlist.boxes import areas, iou
-from castlist.cast import Box, Cast, Character
+from castlist.cast import Appearance, Box, Cast, Character
 from castlist.corrections.entries import MisfitError, Place
 from castlist.corrections.words import segment_meant
 from castlist.stages import Figure, Region
 
 _SAME_BOX = 0.5  # IoU
 _FOREGROUND = 1 / 4  # Of the area of the largest figure.
-_MOMENT = 1.5  # Seconds between a time that is given and a frame that was looked at.
+_MOMENT = 1.0  # Seconds
 
 
 class Figures:
@@ -63,19 +63,24 @@ class Figures:
 
 
 def on_screen(cast: Cast, place: Place) -> Character:
-    """Whoever is at a place in a video, in the nearest frame that was looked at."""
+    """Whoever is at a place in a video, or was a moment from then."""
     if not cast.video or (time := place.time) is None:
         raise MisfitError("a figure in a video needs a `time`", "Give it in seconds")
     seen = [
-        (abs(one.time - time), one.xyxy, character)
+        (_gap(one, time), one.xyxy, character)
         for character in cast.characters
         for one in character.appearances
-        if character.number == "single" and one.time is not None
+        if character.number == "single"
     ]
     nearest = min([_MOMENT, *(gap for gap, _, _ in seen)])
     seen = [one for one in seen if one[0] == nearest]
     boxes = [box for _, box, _ in seen]
     return seen[_only(place, boxes, cast.video.size, f"the frame at {time:g} s")][2]
+
+
+def _gap(appearance: Appearance, time: float) -> float:
+    start, end = appearance.during or (0, 0)
+    return 0 if start <= time < end else abs((appearance.time or 0) - time)
 
 
 def _only(place: Place, boxes: Sequence[Box], size: tuple[int, int], where: str) -> int:

@@ -39,7 +39,7 @@ def corrections_beside(input: Path) -> Path | None:
 
 def read_corrections(path: str | PathLike[str]) -> Corrections:
     path = Path(path)
-    lines = split_lines(read_text(path))
+    lines = split_lines(read_text(path).replace("\N{NO-BREAK SPACE}", " "))
     try:
         tables = tomllib.loads("\n".join(lines))
     except (ValueError, RecursionError) as error:
@@ -55,7 +55,7 @@ def read_corrections(path: str | PathLike[str]) -> Corrections:
             try:
                 entries[label] = checked(SORTS[key], table, path, "Correct the entry")
             except InputError as error:
-                cause = error.cause.replace("the top level", "it", 1)
+                cause = re.sub(r"(?s)^the top level is wrong \((.*)\)$", r"\1", error.cause)
                 raise InputError(path, f"{label}: {cause}", error.remedy) from error
     return Corrections(str(path), entries)
 

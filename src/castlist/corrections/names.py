@@ -52,15 +52,13 @@ class Directory:
             self._written |= {plain(name): name for name in (one.name, *one.aliases)}
 
     def bearers(self, name: str) -> list[str]:
-        """The name that castlist picks for a character may change, so it ranks with an alias."""
-        names, aliases, said, loosely = self._tiers
-        key = plain(name)
-        exact = names.get(key, []) + aliases.get(key, [])
-        return exact or said.get(key) or loosely.get(bare(name), [])
+        said, loosely = self._tiers[2:]
+        return self.named(name) or said.get(plain(name)) or loosely.get(bare(name), [])
 
     def named(self, name: str) -> list[str]:
-        """Those whom the cast lists under the name."""
-        return [one for tier in self._tiers[:2] for one in tier.get(plain(name), [])]
+        """Those whom the cast lists under the name, or failing that with it as an alias."""
+        names, aliases = self._tiers[:2]
+        return names.get(plain(name)) or aliases.get(plain(name), [])
 
     def near(self, name: str) -> Iterator[str]:
         """Names of which this may be a misspelling, or a longer or shorter form."""

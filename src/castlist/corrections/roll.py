@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from castlist.cast import Cast, Character, Mention, Stretch
+from castlist.cast import Cast, Character, Mention
 from castlist.corrections.names import is_proper, plain, spelling
 from castlist.cues import parse_cue, speakers
 from castlist.text.lexicon import SUBJECT_FORMS, Sort, sort_of
@@ -97,6 +97,17 @@ class Roll:
             identified=(),
         )
 
+    def detach(self, seen: Character) -> str:
+        """Make a character of a video's figure, with the lines that were inferred from it."""
+        inferred = tuple(one for one in seen.speaks if self.cast.segments[one].speaker_inferred)
+        stated = tuple(one for one in seen.speaks if one not in inferred)
+        self.characters[seen.id] = replace(seen, appearances=(), speaks=stated)
+        key = self.add("")
+        self.characters[key] = Character(
+            key, "", kind=seen.kind, appearances=seen.appearances, speaks=inferred
+        )
+        return key
+
     def _shares(self, segment: int, character: Character) -> bool:
         """Whether a joint cue has two of the character's names."""
         names = {plain(one) for one in (character.name, *character.aliases)}
@@ -105,8 +116,7 @@ class Roll:
     def join(self, keys: Iterable[str]) -> str:
         """Make them one, under the first proper name, or else the first that the text gives."""
         parts = [self.characters[key] for key in dict.fromkeys(map(self.find, keys))]
-        told = {self.owner(mention) for mention in self.owners}
-        kept = min(parts, key=lambda one: (not names_of(one), one.id not in told))
+        kept = min(parts, key=lambda one: (not names_of(one), is_unnamed(one), not one.name))
         self.characters[kept.id] = _merged(kept, parts) if len(parts) > 1 else kept
         for gone in parts:
             if gone is not kept:
@@ -163,9 +173,14 @@ class Roll:
 
 def names_of(character: Character) -> list[str]:
     """Those of their names that are worth keeping as aliases."""
-    generic = character.narrator and character.name == "Narrator"
-    own = (is_proper(character.name) and not generic) or character.speaks
-    return [*[character.name] * bool(own), *character.aliases]
+    made_up = is_unnamed(character) or (character.narrator and character.name == "Narrator")
+    if made_up or not (is_proper(character.name) or character.speaks):
+        return list(character.aliases)
+    return [character.name, *character.aliases]
+
+
+def is_unnamed(character: Character) -> bool:
+    return not character.name or character.name.startswith("Unnamed ")
 
 
 def called(character: Character, names: Sequence[str]) -> Character:
@@ -179,7 +194,7 @@ def called(character: Character, names: Sequence[str]) -> Character:
 
 def _merged(kept: Character, parts: Sequence[Character]) -> Character:
     appearances = list(dict.fromkeys(one for part in parts for one in part.appearances))
-    merged = replace(
+    return replace(
         called(kept, [kept.name, *(name for part in parts for name in names_of(part))]),
         kind=next((one.kind for one in (kept, *parts) if one.kind != "person"), "person"),
         members=tuple(member for part in parts for member in part.members),
@@ -188,23 +203,3 @@ def _merged(kept: Character, parts: Sequence[Character]) -> Character:
         speaks=tuple(sorted({segment for part in parts for segment in part.speaks})),
         identified=tuple(one for part in parts for one in part.identified),
     )
-    if all(part.screen_time is None and part.speaking_time is None for part in parts):
-        return merged
-    on_screen = _union(one for part in parts for one in part.on_screen)
-    firsts = (part.first_appearance for part in parts if part.first_appearance is not None)
-    return replace(
-        merged,
-        on_screen=on_screen,
-        screen_time=round(sum(end - start for start, end in on_screen), 3),
-        speaking_time=round(sum(part.speaking_time or 0 for part in parts), 3),
-        first_appearance=min(firsts, default=None),
-    )
-
-
-def _union(stretches: Iterable[Stretch]) -> tuple[Stretch, ...]:
-    joined: list[Stretch] = []
-    for start, end in sorted(stretches):
-        if joined and start <= joined[-1][1]:
-            start, end = joined[-1][0], max(end, joined.pop()[1])
-        joined.append((start, end))
-    return tuple(joined)

@@ -19,6 +19,7 @@ from castlist.weights import Weights, shipped
 
 Labels = NDArray[np.intp]
 _CERTAIN = 1e4
+_FOREGROUND = np.log(1 / 4)  # In prominence.
 _SAME = -2.25  # The log odds above which two figures are one. True pairs are rare, so it is low.
 
 
@@ -42,10 +43,13 @@ class Grounder:
         same[joined], same[parted] = _CERTAIN, -_CERTAIN
         forced = _CERTAIN * (1.0 * pinned - barred)
         if pinned.any():
+            alike = _look_alikes(evidence, same, pinned, parted) & ~barred
             # Looking like their pinned figure counts for as much as being named in the caption.
-            alike = _look_alikes(evidence, same, pinned, parted) & ~evidence.here
-            forced += self.weights["individual"]["here"] * alike
-        chosen = assign(evidence, same, self.weights, forced, pinned)
+            forced += self.weights["individual"]["here"] * (alike & ~evidence.here)
+            chosen = assign(evidence, same, self.weights, forced, pinned)
+            chosen |= alike & _unclaimed(evidence, chosen)
+        else:
+            chosen = assign(evidence, same, self.weights, forced)
         if given is None:
             labels = _identities(evidence, same, chosen, joined, parted)
         else:
@@ -78,6 +82,12 @@ def _look_alikes(evidence: Evidence, same: Matrix, pinned: Flags, parted: Flags)
     apart = parted | _never_one(evidence) | (np.outer(taken, taken) & ~together)
     labels = cluster(same, apart, np.argwhere(together).tolist(), _SAME)
     return pinned @ np.equal.outer(labels, labels) & evidence.single[:, None]
+
+
+def _unclaimed(evidence: Evidence, chosen: Flags) -> Flags:
+    """[character, figure]: in the foreground, no individual's, and in a picture that lacks them."""
+    free = ~chosen[evidence.single].any(0) & (evidence.prominence > _FOREGROUND)
+    return free & ~(chosen @ np.equal.outer(evidence.segments, evidence.segments))
 
 
 def _never_one(evidence: Evidence) -> Flags:
@@ -136,7 +146,7 @@ def _unmentioned(evidence: Evidence, chosen: Flags, labels: Labels) -> list[int]
     largest = np.equal.outer(evidence.segments, evidence.segments) * area
     share = area / largest.max(1)
     living = evidence.kinds != "vehicle"
-    ahead = np.where(living, (evidence.prominence > np.log(1 / 4)) & (area > 0.008), area > 0.1)
+    ahead = np.where(living, (evidence.prominence > _FOREGROUND) & (area > 0.008), area > 0.1)
     ahead &= living | (share == 1)
     subject = ahead & living & (share > 0.6) & (area > 0.15) & ~evidence.cut_off
     captions = evidence.cast.segments
