@@ -42,6 +42,7 @@ class Whisper:
         weights, tokenizer = ready(model)
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         ids = self._tokenizer.get_vocab()
+        self._tokens: list[str] = sorted(ids, key=ids.__getitem__)
         self._end, self._zero = ids["<|endoftext|>"], ids["<|0.00|>"]
         start = ids["<|startoftranscript|>"]
         self._prompt = [start, ids["<|en|>"], ids["<|transcribe|>"]]
@@ -58,7 +59,7 @@ class Whisper:
             files = {
                 "model.bin": file,
                 "config.json": json.dumps(config).encode(),
-                "vocabulary.json": json.dumps(sorted(ids, key=ids.__getitem__)).encode(),
+                "vocabulary.json": json.dumps(self._tokens).encode(),
             }
             self._model = ctranslate2.models.Whisper(model, compute_type="int8", files=files)
 
@@ -119,7 +120,8 @@ class Whisper:
 
     def _words(self, encoded: Any, pieces: Sequence[int], samples: int) -> Iterator[Word]:
         """Timed by the decoder's attention, since Whisper's own times take in long silences."""
-        text, bounds = [], []
+        text: list[int] = []
+        bounds: list[tuple[float, float]] = []  # Of each piece's phrase.
         opened = 0.0
         for piece in [*pieces, self._zero + round(samples / RATE / _TICK)]:
             if piece < self._end:
@@ -132,7 +134,7 @@ class Whisper:
             return
         [path] = self._model.align(encoded, self._prompt, [text], max(samples // HOP, 2))
         begins = [next(own)[1] * _TICK for _, own in groupby(path.alignments, lambda one: one[0])]
-        tokens = [self._tokenizer.id_to_token(piece) for piece in text]
+        tokens = [self._tokens[piece] for piece in text]
         firsts = [place for place, token in enumerate(tokens) if token[0] == "Ġ" or not place]
         for first, stop in pairwise([*firsts, len(text)]):
             sounded = [n for n in range(first, stop) if re.search("[A-Za-z0-9]", tokens[n])]

@@ -17,7 +17,8 @@ log = logging.getLogger(__name__)
 _AGREEMENT = 0.25  # The share of the shorter side's words that the right script has at least.
 _CHANCE = 8  # Words in a row that any long script may have, as in "What are you doing here?"
 
-_Placed = tuple[int | None, Segment]  # With its place in the script, if it has one.
+# With its line's place in the script: None if it is not there, and -1 for a description.
+_Placed = tuple[int | None, Segment]
 
 
 def aligned(script: Story, heard: Sequence[Segment], duration: float) -> list[Segment]:
@@ -100,8 +101,14 @@ def _unwritten(
 
 
 def _described(script: Story, placed: Sequence[_Placed], duration: float) -> Iterator[_Placed]:
-    """Descriptions go in the longest silence between two lines, so not under a recap."""
+    """Descriptions go in the longest silence between two lines."""
     descriptions = Descriptions(script.segments, {at for at, _ in placed if at is not None})
+
+    def between(before: int | None, after: int | None, silences: list[Span]) -> list[_Placed]:
+        inner = silences[before is None : len(silences) - (after is None)]  # Not before a recap.
+        longest = max((inner or silences)[::-1], key=lambda silence: silence[1] - silence[0])
+        return [(-1, one) for one in descriptions.between(before, after, longest)]
+
     before, quiet_from = None, 0.0
     silences: list[Span] = []
     waiting: list[_Placed] = []
@@ -112,18 +119,10 @@ def _described(script: Story, placed: Sequence[_Placed], duration: float) -> Ite
             quiet_from = end
         waiting.append((place, segment))
         if place is not None:
-            yield from (
-                (-1, one) for one in descriptions.between(before, place, _longest(silences))
-            )
-            yield from waiting
+            yield from between(before, place, silences) + waiting
             before, silences, waiting = place, [], []
     silences.append((min(quiet_from, duration), duration))
-    yield from ((-1, one) for one in descriptions.between(before, None, _longest(silences)))
-    yield from waiting
-
-
-def _longest(silences: Sequence[Span]) -> Span:
-    return max(silences, key=lambda silence: silence[1] - silence[0])
+    yield from between(before, None, silences) + waiting
 
 
 def _finished(placed: Sequence[_Placed], duration: float) -> Iterator[Segment]:

@@ -21,7 +21,6 @@ _IN_FULL = {
     r"'m$": " am",
     r"'ll$": " will",
     r"'ve$": " have",
-    r"in'$": "ing",
     r"^gonna$": "going to",
     r"^wanna$": "want to",
     r"^gotta$": "got to",
