@@ -37,13 +37,14 @@ def fit_impressions(
 
 
 def _logits(rows: Floats, truth: NDArray[np.int64], left_out: NDArray[np.bool_]) -> Floats:
-    """Weights, trusted as far as they bear out on other episodes: a set or a tune tells of one."""
+    """Weights, trusted as far as they hold in the worst fold: a set or a tune tells of one plot."""
     # About its mean, a change in a chance is p(1 - p) times that in its logit.
     targets, rows = (truth - truth.mean()) / truth.var(), rows - rows.mean(0)
-    said = np.zeros(len(rows))
+    trust = 1.0
     for out in left_out:
-        said[out] = rows[out] @ _ridge(rows[~out], targets[~out])
-    return np.clip(said @ targets / (said @ said + 1e-6), 0, 1) * _ridge(rows, targets)
+        said = rows[out] @ _ridge(rows[~out], targets[~out])
+        trust = min(trust, said @ targets[out] / (said @ said + 1e-6))
+    return max(trust, 0) * _ridge(rows, targets)
 
 
 def _ridge(rows: Floats, targets: NDArray[np.float64]) -> Floats:
