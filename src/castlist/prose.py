@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 
 from castlist.sentences import split_sentences
 
-_NEWLINES = re.compile(r"(?:\r*\n|[\r\f\u2028\u2029])\s*")
-_BLANK_LINE = re.compile(r"[\n\f\u2029][^\S\n]*[\r\n\f]|\r[^\S\r\n]*\r(?!\r*\n)")
+_NEWLINES = re.compile(r"[\r\n\f\u2028\u2029]\s*")
+_BLANK_LINE = re.compile(r"[\n\f\u2029][^\S\n]*[\r\n\f]|\r[^\S\r\n]*\r(?!\r{0,2}\n)")
 _FINISHED = re.compile(r"""(?:[.!?…:]['"”’»)\]_]*|["”’»])\Z""")
 _NUMBER = (
     r"(?:\d+|[IVXLC]+|(?i:(?:the )?(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven"

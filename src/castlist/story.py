@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar
 
 from castlist.errors import InputError
 from castlist.prose import read_prose
@@ -16,9 +16,11 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 Picture: TypeAlias = "str | Path | Image"
+T = TypeVar("T")
 Voice = Literal["speech", "voice-over"]
 
 MAX_CHARACTERS = 20_000_000
+MAX_SEGMENTS = 500_000
 MAX_PICTURES = 1_000
 
 
@@ -28,6 +30,15 @@ def check_length(
     if count > limit:
         cause = f"the story has {count:,} {what} and the limit is {limit:,}"
         raise InputError(source, cause, "Split it into parts")
+
+
+def limited(items: Iterable[T], source: object) -> list[T]:
+    """Segments, or what becomes them. It stops drawing as soon as there are too many."""
+    drawn = list(islice(items, MAX_SEGMENTS + 1))
+    if len(drawn) > MAX_SEGMENTS:
+        cause = f"the story has more segments than the limit of {MAX_SEGMENTS:,}"
+        raise InputError(source, cause, "Split it into parts")
+    return drawn
 
 
 @dataclass(frozen=True)
@@ -68,7 +79,7 @@ class Story:
     starts: Sequence[int] = field(init=False, repr=False)  # Of each segment in `text`.
 
     def __post_init__(self) -> None:
-        segments = tuple(self.segments)
+        segments = tuple(limited(self.segments, self.source))
         text = self.text or " ".join(segment.text for segment in segments if segment.text)
         pictures = sum(segment.image is not None for segment in segments)
         if not (pictures or self.video or (segments and text.strip())):
@@ -95,7 +106,7 @@ class Story:
         check_length(len(text), source)
         segments = [
             Segment(sentence, scene=chapter, opens_paragraph=first)
-            for sentence, chapter, first in read_prose(text, headings)
+            for sentence, chapter, first in limited(read_prose(text, headings), source)
         ]
         return cls(segments, text, source)
 

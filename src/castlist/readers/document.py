@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from castlist.readers import screenplay, transcript
-from castlist.readers.files import split_lines
+from castlist.readers.files import check_parts, split_lines
 from castlist.readers.script import script_story
 from castlist.settings import Format
 from castlist.story import Story, check_length
@@ -28,6 +28,7 @@ class Document(NamedTuple):
 def read_document(document: Document, path: Path, format: Format | None) -> Story:
     text = _without_gutenberg(document.text)
     check_length(len(text), path)
+    check_parts(max(text.count("\n"), text.count("\r")), "lines", path)
     lines = split_lines(text)
     format = format or _recognise(lines[:_SAMPLE])
     if format == "prose":

@@ -38,7 +38,7 @@ def read(path: Path) -> Document:
             raise InputError(path, "the book is copy-protected", "Use a copy without DRM")
         parts, length = [], 0
         for part in dict.fromkeys(spine):
-            parts.append(from_html(text(part)))
+            parts.append(from_html(text(part), path))
             check_length(length := length + len(parts[-1].text), path)
     headings = frozenset(heading for part in parts for heading in part.headings)
     return Document("\n\n".join(part.text for part in parts if part.text), headings)

@@ -15,6 +15,8 @@ from pydantic import TypeAdapter, ValidationError
 from castlist.errors import CastlistError, InputError
 
 MAX_BYTES = 200_000_000
+MAX_PARTS = 3_000_000  # Lines, elements or JSON objects. A parser spends hundreds of bytes on each.
+MAX_DEPTH = 100
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
 
 T = TypeVar("T")
@@ -27,19 +29,40 @@ def read_bytes(path: Path) -> bytes:
     except OSError as error:
         cause = f"the file cannot be read ({error.strerror})"
         raise InputError(path, cause, "Check its path and permissions") from error
-    _check_size(len(data), path)
+    check_size(len(data), path)
     return data
 
 
-def _check_size(size: int, path: Path) -> None:
+def check_size(size: int, path: Path) -> None:
     if size > MAX_BYTES:
         cause = f"the file holds more than the limit of {MAX_BYTES // 10**6} MB"
         raise InputError(path, cause, "Split it into parts")
 
 
+def check_parts(count: int, what: str, source: object) -> None:
+    if count > MAX_PARTS:
+        cause = f"the file has {count:,} {what} and the limit is {MAX_PARTS:,}"
+        raise InputError(source, cause, "Split it into parts")
+
+
+def check_closed(text: str, path: Path, *pairs: tuple[str, str]) -> None:
+    """From each mark that is never closed, a parser searches all that follows."""
+    for opening, closing in pairs:
+        if text.count(opening, text.rfind(closing) + 1) > MAX_DEPTH:
+            cause = f"more than {MAX_DEPTH} of its {opening} marks are never closed"
+            raise InputError(path, cause, f"Close them with {closing}, or remove them")
+
+
+def too_deep(source: object) -> InputError:
+    cause = "its markup is nested too deeply to be read whole"
+    return InputError(source, cause, "Close its open tags, or save it as plain text")
+
+
 def read_archive(path: Path) -> ZipFile:
     archive = ZipFile(BytesIO(read_bytes(path)))
-    _check_size(sum(member.file_size for member in archive.infolist()), path)
+    check_size(sum(member.file_size for member in archive.infolist()), path)
+    markup = (name for name in archive.namelist() if name.lower().endswith(("ml", ".htm")))
+    check_parts(sum(archive.read(name).count(b"<") for name in markup) // 2, "elements", path)
     return archive
 
 
@@ -56,12 +79,14 @@ def reading_as(kind: str, path: Path) -> Iterator[None]:
 
 
 def read_text(path: Path) -> str:
-    return decoded(read_bytes(path), path)
+    text = decoded(read_bytes(path), path)
+    check_parts(text.count("<") // 2, "elements", path)
+    return text
 
 
 def split_lines(text: str) -> list[str]:
     """At any system's line end. `str.splitlines` would split at form feeds and the like too."""
-    return re.split(r"\r*\n|\r", text)
+    return re.split(r"\r{0,3}\n|\r", text)
 
 
 def decoded(data: bytes, path: Path) -> str:
@@ -80,6 +105,7 @@ def read_json(path: Path) -> object:
 def parse_json(text: str, path: Path) -> object:
     if not text.strip():
         raise InputError(path, "the file is empty", "Put a story in it")
+    check_parts(text.count("{") + text.count("["), "objects and lists", path)
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:

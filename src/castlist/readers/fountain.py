@@ -8,7 +8,7 @@ from pathlib import Path
 from screenplain import types
 from screenplain.parsers import fountain
 
-from castlist.readers.files import read_text, split_lines
+from castlist.readers.files import check_closed, read_text, split_lines
 from castlist.readers.screenplay_lines import as_action
 from castlist.readers.script import Element, Role, script_story
 from castlist.story import Story, check_length
@@ -19,6 +19,7 @@ def read(path: Path) -> Story:
     lines = split_lines(read_text(path))
     text = "\n".join(line if line == "  " else line.rstrip() for line in lines).strip("\n")
     check_length(len(text), path)
+    check_closed(text, path, ("[[", "]]"), ("/*", "*/"))
     return script_story(_elements(fountain.parse(StringIO(text))), path)
 
 

@@ -10,7 +10,7 @@ from pypdf import PdfReader
 
 from castlist.errors import InputError
 from castlist.readers.document import Document
-from castlist.readers.files import read_bytes, reading_as
+from castlist.readers.files import check_size, read_bytes, reading_as
 from castlist.story import check_length
 
 MAX_PAGES = 5000
@@ -24,10 +24,11 @@ def read(path: Path) -> Document:
         if reader.is_encrypted and not reader.decrypt(""):
             raise InputError(path, "the PDF needs a password", "Save a copy without one")
         check_length(len(reader.pages), path, MAX_PAGES, "pages")
+        drawn, size = [page for page in reader.pages if "/Contents" in page], 0
+        for contents in (page.get_contents() for page in drawn):
+            check_size(size := size + len(b"" if contents is None else contents.get_data()), path)
         pages = [
-            page.extract_text(extraction_mode="layout").strip("\n").split("\n")
-            for page in reader.pages
-            if "/Contents" in page
+            page.extract_text(extraction_mode="layout").strip("\n").split("\n") for page in drawn
         ]
     if not any(line.strip() for page in pages for line in page):
         raise InputError(path, "the PDF has no text layer", "Run it through OCR first")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from castlist.cues import Cue, parse_cue
 from castlist.sentences import split_sentences
-from castlist.story import Segment, Story
+from castlist.story import Segment, Story, limited
 
 _DIRECTION = re.compile(r"(\([^()]*\)|\[[^\[\]]*\])")
 
@@ -32,24 +32,27 @@ class Element(NamedTuple):
 
 
 def script_story(elements: Iterable[Element], path: Path) -> Story:
+    return Story(limited(_segments(elements), path), source=str(path))
+
+
+def _segments(elements: Iterable[Element]) -> Iterator[Segment]:
     """Headings and cues become the scene and speaker of the sentences after them."""
-    segments: list[Segment] = []
-    scene = cue = None
+    scene = cue = last = None
     for role, written, time in elements:
         text = " ".join(written.split())
         if role == Role.SCENE and text:
-            repeats = segments and segments[-1].scene == text
-            scene, cue = f"{text} (again)" if repeats else text, None
+            scene, cue = f"{text} (again)" if last and last.scene == text else text, None
         elif role == Role.CUE:
             cue = parse_cue(text) if text else None
         elif role == Role.DIALOGUE:
             for number, part in enumerate(split_directions(text)):
-                segments += _sentences(part, scene, None if number % 2 else cue, time)
+                for last in _sentences(part, scene, None if number % 2 else cue, time):
+                    yield last
         elif role in (Role.ACTION, Role.PARENTHETICAL):
             if cue and role == Role.PARENTHETICAL and parse_cue(f"X {text}").voice_over:
                 cue = cue._replace(voice_over=cue.voice_over or "into" not in text.lower())
-            segments += _sentences(text, scene, None, time)
-    return Story(segments, source=str(path))
+            for last in _sentences(text, scene, None, time):
+                yield last
 
 
 def split_directions(speech: str) -> list[str]:

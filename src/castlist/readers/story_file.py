@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import BaseModel, Field, FiniteFloat, model_validator
 
 from castlist.readers.files import checked
-from castlist.story import Segment, Story, Voice
+from castlist.story import Segment, Story, Voice, limited
 
 EXAMPLE = '{"segments": [{"text": "Tom waved.", "image": "1.jpg"}]}'
 
@@ -45,6 +45,8 @@ class _StoryFile(BaseModel):
 
 
 def read_story_file(path: Path, data: object) -> Story:
+    if isinstance(data, dict) and isinstance(data.get("segments"), list):
+        limited(data["segments"], path)
     written = checked(_StoryFile, data, path, f"A story looks like {EXAMPLE}").segments
     return Story([_segment(one, path) for one in written], source=str(path), folder=path.parent)
 

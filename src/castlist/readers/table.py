@@ -8,9 +8,9 @@ from pathlib import Path
 from castlist.cases import whole_episodes
 from castlist.errors import InputError
 from castlist.readers.csi import episode_files, read_cases
-from castlist.readers.files import MAX_BYTES, read_text
+from castlist.readers.files import MAX_BYTES, check_parts, read_text
 from castlist.readers.times import CLOCK, seconds
-from castlist.story import Segment, Story
+from castlist.story import Segment, Story, limited
 
 # The headers that each column may have, the likeliest first.
 _COLUMNS = {
@@ -32,14 +32,16 @@ def read(path: Path) -> Story:
         [episode] = whole_episodes(read_cases(path, label=None))
         return Story([sentence.segment for sentence in episode.sentences], source=str(path))
     text = read_text(path)
+    check_parts(text.count("\n"), "lines", path)
     delimiter, skipped, header = _header(text, path)
     names = [_plain(cell) for cell in header]
     columns = {
         column: next((names.index(name) for name in known.split() if name in names), None)
         for column, known in _COLUMNS.items()
     }
-    segments = []
-    for number, row in enumerate(_rows(text, delimiter, path), 1):
+    segments, rows = [], _rows(text, delimiter, path)
+    limited((row for row in rows[skipped:] if any(row)), path)
+    for number, row in enumerate(rows, 1):
         if number <= skipped or row == header:
             continue
         if any(cell.strip() for cell in row[len(header) :]):
