@@ -1,12 +1,11 @@
 """Write files whole or not at all."""
 
-import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from secrets import token_hex
 
 from castlist.errors import OutputError
-
 
 _OURS = b"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src 'unsafe"
 
@@ -21,10 +20,7 @@ def check_replaceable(page: Path) -> None:
 
 def write_whole(contents: Mapping[Path, str | bytes]) -> None:
     """No file is replaced until all of them have been written beside their places."""
-    partial = {
-        path: path.with_name(f".castlist-{os.getpid()}-{number}.partial")
-        for number, path in enumerate(contents)
-    }
+    partial = {path: path.with_name(f".castlist-{token_hex(6)}.partial") for path in contents}
     try:
         for path, text in contents.items():
             if path.is_dir():
