@@ -11,7 +11,7 @@ demo: .venv/ready
 
 # Every test that needs no PyTorch.
 test: .venv/tests-ready
-	$(LIGHT)/pytest -m "not extras"
+	$(LIGHT)/pytest -n 2 --dist loadfile -m "not extras"
 
 # Lint, types, import direction, and the tests of the published method and the training recipes.
 check: .venv-full/ready
@@ -19,7 +19,7 @@ check: .venv-full/ready
 	$(FULL)/ruff format --check .
 	$(FULL)/mypy
 	$(FULL)/lint-imports
-	$(FULL)/pytest -m extras
+	$(FULL)/pytest -n 2 --dist loadfile -m extras
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -32,5 +32,5 @@ check: .venv-full/ready
 
 .venv-full/ready: pyproject.toml
 	$(PYTHON) -m venv .venv-full
-	$(FULL)/pip install --quiet --editable ".[paper,recipes,test,lint]"
+	$(FULL)/pip install --quiet --editable ".[paper,ray,recipes,speech,test,lint]"
 	touch $@

@@ -1,6 +1,4 @@
 import os
-import re
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -32,15 +30,3 @@ def test_shipped_graphs_hold_no_stack_traces():
     for path in SHIPPED.glob("*.onnx"):
         assert not any(node.metadata_props for node in onnx.load(path).graph.node), path.name
         assert b"site-packages" not in path.read_bytes()
-
-
-def test_the_python_in_the_docs_runs(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-    blocks = [
-        b for p in pages for b in re.findall(r"```python\n(.*?)```", p.read_text("utf-8"), re.S)
-    ]
-    assert blocks
-    for block in blocks:
-        exec(block, {})

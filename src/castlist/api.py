@@ -8,7 +8,6 @@ from castlist.cast import Cast
 from castlist.settings import Settings
 from castlist.story import Story
 
-
 _Path: TypeAlias = str | PathLike[str]
 
 
@@ -44,7 +43,7 @@ def read_video(
     from castlist.readers import read_story
 
     return read_story(
-        path,
+        Path(path),
         subtitles=Path(subtitles) if subtitles else None,
         screenplay=Path(screenplay) if screenplay else None,
         portraits=Path(portraits) if portraits else None,

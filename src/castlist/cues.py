@@ -1,4 +1,4 @@
-"""What a script's cue says: who speaks, and whether they are there."""
+"""Cues: a subtitle's, which is words at a time, and a script's, which says who speaks."""
 
 import re
 from typing import NamedTuple
@@ -12,6 +12,13 @@ _ABSENT = re.compile(
     r"(?i)\bv\.? ?/?[o0]\b|voice.?over|narrat|filter|phone|radio|speaker|record|\btape\b|\btv\b"
 )
 _JOINT = re.compile(r"(?i)\s*(?:,? and |&|/|\+)\s*")
+
+
+class Caption(NamedTuple):
+    start: float
+    end: float
+    lines: list[str]
+    voice: str | None
 
 
 class Cue(NamedTuple):

@@ -7,11 +7,11 @@ from functools import lru_cache
 from castlist.errors import ModelError
 from castlist.film.stage import Viewer
 from castlist.importance import Ranker
-from castlist.pipeline import FilmStage, Pipeline
+from castlist.pipeline import Pipeline
 from castlist.runtime.sessions import uses_gpu
 from castlist.runtime.store import Store
 from castlist.settings import Settings
-from castlist.stages import GroundingStage, RankingStage, TextStage, VisionStage
+from castlist.stages import FilmStage, GroundingStage, RankingStage, TextStage, VisionStage
 from castlist.text.stage import TextReader
 from castlist.vision.stage import FigureFinder
 

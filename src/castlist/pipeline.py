@@ -1,26 +1,21 @@
 """Story to Cast: the stages in order."""
 
 from dataclasses import dataclass, replace
-from typing import Protocol
 
 from castlist.cast import Cast, CastSegment
 from castlist.errors import InputError
 from castlist.presence import with_scenes
 from castlist.stages import (
     Constraints,
+    FilmStage,
     GroundingStage,
     RankingStage,
     Reading,
     TextStage,
     VisionStage,
 )
-from castlist.story import Footage, Story
+from castlist.story import Story
 from castlist.timing import with_times
-
-
-class FilmStage(Protocol):
-    def watch(self, cast: Cast, footage: Footage) -> Cast:
-        """Give the characters their appearances and lines, and add those who are never named."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The four stages of an analysis, and what passes between them.
+"""The stages of an analysis, and what passes between them.
 
 Any stage can be swapped for the published method's or for one that answers with reference labels.
 """
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from castlist.cast import Box, Cast, Character, Kind, Mention, Quotation
-from castlist.story import Story
+from castlist.story import Footage, Story
 
 Floats = NDArray[np.float32]
 
@@ -100,6 +100,11 @@ class VisionStage(Protocol):
 class GroundingStage(Protocol):
     def ground(self, cast: Cast, sighting: Sighting, constraints: Constraints) -> Cast:
         """Give the characters their appearances, and add those who are never mentioned."""
+
+
+class FilmStage(Protocol):
+    def watch(self, cast: Cast, footage: Footage) -> Cast:
+        """Give the characters their appearances and lines, and add those who are never named."""
 
 
 class RankingStage(Protocol):

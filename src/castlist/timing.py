@@ -53,7 +53,7 @@ def spoken_times(cast: Cast) -> list[Stretch]:
     last = cast.video.duration if cast.video else float("inf")
     segments = cast.segments
     breaks = [n for n in range(1, len(segments)) if not _shares_a_cue(*segments[n - 1 : n + 1])]
-    times = []
+    times: list[Stretch] = []
     for first, after in pairwise([0, *breaks, len(segments)] if segments else []):
         run = [
             (one.time or (0.0, 0.0), max(one.end - one.start, 1)) for one in segments[first:after]

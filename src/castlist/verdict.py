@@ -14,10 +14,16 @@ class Suspect:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Marking:
+    """All that a published system knows."""
+
     segment: int
     p_mention: float  # That this segment mentions a culprit.
     mentions_culprit: bool
+
+
+@dataclass(frozen=True)
+class Verdict(Marking):
     p_unknown: float  # That there is a crime, and no culprit has been met.
     p_nobody: float  # That there is no crime.
     suspects: tuple[Suspect, ...]  # The likeliest first.

@@ -18,5 +18,9 @@ def weighted(features: Features, weights: Weights) -> NDArray[np.float64]:
     return np.asarray(sum(terms, np.asarray(weights["bias"])))
 
 
+def sigmoid(logits: NDArray[Any]) -> NDArray[Any]:
+    return (1 + np.tanh(logits / 2)) / 2
+
+
 def shipped(name: str) -> Any:
     return json.loads((SHIPPED / f"{name}.json").read_bytes())

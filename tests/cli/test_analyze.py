@@ -33,7 +33,9 @@ def test_the_contract(tmp_path):
     expected = {"id": "c1", "name": "Nora", "aliases": [], "kind": "person", "number": "single"} | {
         "members": [],
         "mentions": [{"start": 0, "end": 4, "head": [0, 4]}],
-        "appearances": [{"segment": 0, "xyxy": box, "identity": "i1", "time": None}],
+        "appearances": [
+            {"segment": 0, "xyxy": box, "identity": "i1", "time": None, "during": None}
+        ],
     }
     assert {key: nora[key] for key in expected} == expected
     assert 1 <= nora["importance"] <= 5

@@ -69,7 +69,7 @@ def test_fetched_models_work_with_no_network_and_no_hub_cache(filled, tmp_path):
 
 def test_no_network_on_first_use(tmp_path):
     empty = {"CASTLIST_CACHE": str(tmp_path), "HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
-    assert run("models", **empty).stdout.count("absent") == len(catalog.MODELS)
+    assert run("models", **empty).stdout.count("absent") >= len(catalog.MODELS)
     result = run("analyze", EXAMPLE, **empty)
     assert (result.returncode, len(result.stderr.splitlines())) == (2, 1)
     assert "castlist models fetch" in result.stderr

@@ -105,7 +105,7 @@ def test_a_failed_download_names_the_model(tmp_path, monkeypatch):
     monkeypatch.setenv("CASTLIST_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr("castlist.runtime.downloads.downloaded", lambda file: None)
     monkeypatch.setattr("castlist.runtime.downloads.hf_hub_download", offline)
-    with pytest.raises(ModelError, match=r"whisper-tiny.*cannot be downloaded.*subtitles"):
+    with pytest.raises(ModelError, match=r"whisper-tiny.*cannot be downloaded.*models fetch"):
         heard(video(tmp_path / "hum.mkv", silence(1) + 0.1))
 
 
@@ -120,13 +120,12 @@ def test_bad_arguments_are_named(tmp_path):
         speech.transcribe(tmp_path / "absent.mp4", "huge")
 
 
-def test_another_language_is_refused_unless_most_of_the_speech_is_english(tmp_path, caplog):
+def test_another_language_is_left_out_and_all_is_if_most_is(tmp_path, caplog):
     english = {"foreign": False, "captions": [[0, 1, ["Hello."], None]]}
     foreign = {"foreign": True, "captions": []}
-    speech._check_language([english, foreign], tmp_path)
+    assert len(speech._english([english, foreign], tmp_path)) == 1
     assert "30 seconds of speech in another language" in caplog.text
-    with pytest.raises(InputError, match="not in English"):
-        speech._check_language([english, foreign, foreign], tmp_path)
+    assert speech._english([english, foreign, foreign], tmp_path) == []
 
 
 @pytest.mark.parametrize(

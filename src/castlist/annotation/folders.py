@@ -1,7 +1,6 @@
 """From stories to a project's files, and from exports to files of labels."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -18,6 +17,7 @@ from castlist.annotation.roles import Mark, check_names, detected_roles, marked_
 from castlist.api import analyze
 from castlist.detective import Detective
 from castlist.errors import InputError
+from castlist.paths import folded
 from castlist.story import Story
 
 _SHAPES = {one.model_fields["castlist"].default: one for one in (PhotoData, GuessData, WordsData)}
@@ -27,7 +27,7 @@ def by_name(stories: Iterable[tuple[str, Story]]) -> dict[str, Story]:
     """A name is a story's id or an episode's file, and some disks ignore case."""
     named: dict[str, tuple[str, Story]] = {}
     for name, story in stories:
-        _, other = named.setdefault(unicodedata.normalize("NFC", name).casefold(), (name, story))
+        _, other = named.setdefault(folded(name), (name, story))
         if other is not story:
             cause = f"its labels would have the same name as those of {other.source}"
             raise InputError(story.source, cause, "Give each story once, under a name of its own")

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import unicodedata
 
 from castlist.batch.jobs import FAILURES, INDEX
 from castlist.writers.results import CAST, REPORT, SPEAKERS
@@ -27,8 +26,3 @@ def file_names(story: str) -> tuple[str, str]:
     if len(story.encode()) > _WHOLE or any(p.lower().endswith(reserved) for p in parts[:-1]):
         return marked, marked
     return story, marked
-
-
-def folded(name: str) -> str:
-    """Equal for names that some disks take for one."""
-    return unicodedata.normalize("NFC", name).casefold()

@@ -9,9 +9,10 @@ from typing import Literal
 from castlist.batch import fingerprints
 from castlist.batch.corpus import Entry
 from castlist.batch.jobs import FAILURES, INDEX, Job, Options, Outcome
-from castlist.batch.names import file_names, folded
+from castlist.batch.names import file_names
 from castlist.batch.results import Results
 from castlist.errors import InputError
+from castlist.paths import folded
 from castlist.writers.results import CAST
 
 State = Literal["waiting", "kept", "analysed", "failed"]

@@ -11,12 +11,12 @@ from pathlib import Path
 from castlist import pictures
 from castlist.batch.members import LINES
 from castlist.errors import InputError
-from castlist.readers import _PLAIN, _READERS, video
-from castlist.readers.folder import _CAPTIONS, _NOT_CAPTIONS
+from castlist.readers import PLAIN, READERS, video
+from castlist.readers.folder import CAPTIONS, NOT_CAPTIONS
 from castlist.writers.results import CAST, REPORT, SPEAKERS
 
 STATE = ".castlist-batch"  # Marks a folder of results.
-_READ = {".json", *LINES, *_PLAIN, *_READERS, *pictures.SUFFIXES, *video.SUFFIXES}
+_READ = {".json", *LINES, *PLAIN, *READERS, *pictures.SUFFIXES, *video.SUFFIXES}
 _SYSTEM = (".", "~$", "__MACOSX")  # Hidden files, Word's lock files, and a Mac's archives.
 
 
@@ -58,7 +58,7 @@ class Listing:
         photos = [name for name in self.names if is_photo(name)]
         if not photos:
             return set()
-        if captions := [name for name in self.names if name.lower() == _CAPTIONS]:
+        if captions := [name for name in self.names if name.lower() == CAPTIONS]:
             return {*photos, *captions}
         others = [_suffix(name) for name in self.names if not is_photo(name)]
         if top or others not in ([], [".txt"]) or any(map(is_named, self.paths(is_photo))):
@@ -96,7 +96,7 @@ def _readable(folder: Path, files: list[str]) -> list[str]:
         for name in files
         if _suffix(name) in _READ
         and name not in results
-        and (is_photo(name) or Path(name).stem.lower() not in _NOT_CAPTIONS)
+        and (is_photo(name) or Path(name).stem.lower() not in NOT_CAPTIONS)
     ]
 
 

@@ -1,18 +1,23 @@
 """castlist analyze"""
 
-import unicodedata
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from castlist import api
-from castlist.cli.options import FormatOption, with_settings
+from castlist.cli.options import (
+    BESIDE,
+    FormatOption,
+    ScreenplayOption,
+    SpeechModelOption,
+    SubtitlesOption,
+    with_settings,
+)
 from castlist.cli.printing import complain, plain, print_cast
 from castlist.errors import InputError
+from castlist.paths import by_name, story_name
 from castlist.settings import Settings
-
-_BESIDE = " By default it is looked for beside the input."
 
 
 @with_settings
@@ -30,24 +35,21 @@ def analyze(
         Option(help="Write NAME.cast.json and NAME.html for each input to this folder."),
     ] = None,
     report: Annotated[bool, Option(help="Write the HTML report.")] = True,
-    corrections: Annotated[Path | None, Option(help="A file of corrections." + _BESIDE)] = None,
+    corrections: Annotated[Path | None, Option(help="A file of corrections." + BESIDE)] = None,
     format: FormatOption = None,
     story: Annotated[str | None, Option(help="VIST file: the id of the story to read.")] = None,
     images: Annotated[Path | None, Option(help="VIST file: the folder of its photos.")] = None,
-    subtitles: Annotated[Path | None, Option(help="Video: a file of subtitles." + _BESIDE)] = None,
-    screenplay: Annotated[Path | None, Option(help="Video: its screenplay." + _BESIDE)] = None,
+    subtitles: SubtitlesOption = None,
+    screenplay: ScreenplayOption = None,
     portraits: Annotated[
         Path | None, Option(help="Video: a folder of pictures named after characters.")
     ] = None,
-    speech_model: Annotated[
-        str | None, Option(help="Video: the Whisper model that transcribes it.")
-    ] = None,
+    speech_model: SpeechModelOption = None,
 ) -> None:
     """Find, ground and rank the characters of each input."""
     from castlist.corrections import corrections_beside
     from castlist.readers import read_story
     from castlist.writers.files import write_whole
-    from castlist.writers.report import story_name
     from castlist.writers.results import results
 
     inputs = list({path.resolve(): path for path in inputs}.values())
@@ -69,7 +71,8 @@ def analyze(
                 portraits=portraits,
                 speech_model=speech_model,
             )
-            cast = api.analyze(read, settings, corrections=corrections or corrections_beside(path))
+            beside = corrections_beside(path.with_stem(name) if story else path)
+            cast = api.analyze(read, settings, corrections=corrections or beside)
             made = results(cast, read, out, report=report) if out else {}
             files = {out / f"{name}{suffix}": text for suffix, text in made.items()} if out else {}
         except InputError as error:
@@ -87,17 +90,13 @@ def analyze(
 def _check_outputs(
     inputs: list[Path], names: list[str], out: Path, others: list[Path | None], report: bool
 ) -> None:
-    """Refuse to write one result over another or over an input. Some disks ignore case."""
+    """Refuse to write one result over another or over an input."""
     from castlist.writers.files import check_replaceable
     from castlist.writers.results import CAST, REPORT, SPEAKERS
 
-    taken: dict[str, Path] = {}
     sources = {path.resolve() for path in (*inputs, *others) if path}
-    for path, name in zip(inputs, names, strict=True):
-        other = taken.setdefault(unicodedata.normalize("NFC", name).casefold(), path)
-        if other != path:
-            cause = f"its results would have the same name as those of {other}"
-            raise InputError(path, cause, "Rename one, or analyse them into different folders")
+    by_name(inputs)
+    for name in names:
         for suffix in (CAST, SPEAKERS, *[REPORT] * report):
             if (file := out / f"{name}{suffix}").resolve() in sources:
                 raise InputError(file, "a result would replace an input", "Choose another --out")

@@ -46,8 +46,8 @@ def photos(
     from castlist.annotation.photo_tasks import photo_project
     from castlist.annotation.project import check_unused, write_folder
     from castlist.methods import build_pipeline
+    from castlist.paths import story_name
     from castlist.readers import read_story
-    from castlist.writers.report import story_name
 
     check_unused(out)
     if (story or images) and len(inputs) > 1:
@@ -90,8 +90,8 @@ def whodunit(
     from castlist.annotation.folders import by_name, predicted_marks
     from castlist.annotation.project import check_unused, write_folder
     from castlist.annotation.roles import PERPETRATOR, SUSPECT
+    from castlist.paths import story_name
     from castlist.readers import read_story
-    from castlist.writers.report import story_name
 
     check_unused(out)
     roles = dict.fromkeys(suspect or (), SUSPECT) | dict.fromkeys(culprit or (), PERPETRATOR)

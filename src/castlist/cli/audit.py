@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from castlist.cli.options import _HELP
+from castlist.cli.options import HELP
 from castlist.cli.printing import plain
 from castlist.errors import InputError
 from castlist.settings import Device, Settings
@@ -36,8 +36,8 @@ def audit(
     ] = None,
     out: Annotated[Path | None, Option(help="Write audit.json to this folder.")] = None,
     json: Annotated[bool, Option("--json", help="Print JSON in place of the tables.")] = False,
-    device: Annotated[Device, Option(help=_HELP["device"])] = "auto",
-    face_model: Annotated[str | None, Option(help=_HELP["face_model"])] = None,
+    device: Annotated[Device, Option(help=HELP["device"])] = "auto",
+    face_model: Annotated[str | None, Option(help=HELP["face_model"])] = None,
 ) -> None:
     """Check that stories about photos keep track of their characters, and compare systems."""
     from castlist.audit import audit_stories, read_candidates

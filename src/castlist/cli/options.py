@@ -11,7 +11,7 @@ from typer import Option
 
 from castlist.settings import Format
 
-_HELP = {
+HELP = {
     "method": "Ours, or Liu and Keller's published method.",
     "text": "The method of this stage alone.",
     "vision": "The method of this stage alone.",
@@ -67,7 +67,7 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
             field.name,
             inspect.Parameter.KEYWORD_ONLY,
             default=field.default,
-            annotation=Annotated[field.type, Option(help=_HELP[field.name])],
+            annotation=Annotated[field.type, Option(help=HELP[field.name])],
         )
         for group in groups.values()
         for field in fields(group)

@@ -68,6 +68,3 @@ def print_verdict(title: str, verdict: Verdict, segments: Mapping[int, Segment])
 
 def plain(text: str) -> str:
     return _CONTROLS.sub(" ", text)
-
-
-_plain = plain

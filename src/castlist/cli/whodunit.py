@@ -13,13 +13,14 @@ from castlist.cli.options import FormatOption, ScreenplayOption, SpeechModelOpti
 from castlist.cli.printing import plain, print_verdict
 from castlist.detective import Detective
 from castlist.errors import InputError
+from castlist.paths import story_name
 from castlist.story import Segment
+from castlist.verdict import Marking
 
 if TYPE_CHECKING:
-    from castlist.baselines.frermann.following import Marking, Published
-    from castlist.verdict import Verdict
+    from castlist.baselines.frermann.following import Published
 
-Answer = TypeVar("Answer", "Verdict", "Marking")
+Answer = TypeVar("Answer", bound=Marking)
 
 _STANDARD_INPUT = "standard input"
 
@@ -48,7 +49,7 @@ def whodunit(
     from castlist.readers import read_story
     from castlist.writers.files import write_whole
     from castlist.writers.markings import markings_html
-    from castlist.writers.report import story_name, whodunit_html
+    from castlist.writers.report import whodunit_html
 
     live = str(source) == "-"
     if out and resume:
@@ -112,7 +113,7 @@ def _answered(
     said, kept, answer = [], [], None
     for segment, answer in zip(segments, answers, strict=True):
         if jsonl:
-            print(verdict_json(answer), flush=True)  # type: ignore[arg-type]
+            print(verdict_json(answer), flush=True)
         if keep:
             said.append(segment)
             kept.append(answer)
@@ -121,7 +122,7 @@ def _answered(
     return said, kept
 
 
-def _print_markings(name: str, segments: list[Segment], markings: list["Marking"]) -> None:
+def _print_markings(name: str, segments: list[Segment], markings: list[Marking]) -> None:
     from castlist.writers.markings import surest
 
     count = sum(one.mentions_culprit for one in markings)

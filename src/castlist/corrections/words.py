@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from castlist.cast import Cast, Mention
 from castlist.corrections.entries import MisfitError, Place
-from castlist.evaluation.heads import find_heads
+from castlist.text.heads import find_heads
 from castlist.text.words import Word, split_words
 
 

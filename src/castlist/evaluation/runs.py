@@ -71,7 +71,8 @@ def run(
         if story.pictures:
             told = [replace(segment, image=None) for segment in story.segments]
             shown = [replace(segment, text="") for segment in story.segments]
-            for prefix, part in ((TEXT, Story(told, story.text)), (PICTURES, Story(shown))):
+            parts = {TEXT: Story(told, story.text)} if story.text.strip() else {}
+            for prefix, part in (parts | {PICTURES: Story(shown)}).items():
                 scores |= _named(prefix, metrics.score(pipeline.analyze(part), reference, rules))
             ideal = with_gold(plain, reference, ("chains", "identities")).analyze(story)
             bodies = replace(rules, faces=False)

@@ -11,13 +11,13 @@ from pydantic import BaseModel
 
 from castlist.cast import Appearance, Box, Cast, CastSegment, Character, Kind, Mention, Number
 from castlist.errors import InputError
-from castlist.evaluation.heads import find_heads
 from castlist.evaluation.reference import Reference
 from castlist.pictures import picture_size
 from castlist.readers.files import checked, read_json
 from castlist.readers.vist import Sentence, find_photo, read_sentences
 from castlist.stages import Region
 from castlist.story import Segment, Story
+from castlist.text.heads import find_heads
 from castlist.text.words import covering, split_words
 
 _NOMINAL_SIZE = (10_000, 10_000)  # For boxes in percent whose photos are not at hand.

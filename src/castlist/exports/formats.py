@@ -1,6 +1,5 @@
 """From the paths that a user names to the files of the formats that they choose."""
 
-import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from itertools import chain
 from pathlib import Path
@@ -12,10 +11,10 @@ from castlist.exports import coco, conll, gexf, spreadsheets
 from castlist.exports.album import Album, find_album
 from castlist.exports.folder import write_folder
 from castlist.exports.pieces import Pieces
+from castlist.paths import by_name, story_name
 from castlist.readers.cast_file import cast_from, is_cast, read_cast
 from castlist.readers.files import read_json
 from castlist.settings import Device
-from castlist.writers.report import story_name
 
 _SUFFIX = ".cast.json"
 _REMEDY = "Name the story that was analysed, its folder of pictures or its video with --pictures"
@@ -41,7 +40,8 @@ def export(
     """An input is a cast file, a folder of them, or a story, which is given to `analyze`."""
     if pictures and not pictures.exists():
         raise InputError(pictures, "there is no such file or folder", _REMEDY)
-    sources = {name: _source(path, analyze) for name, path in _named(inputs).items()}
+    named = by_name((one for given in inputs for one in _within(given)), _name)
+    sources = {name: _source(path, analyze) for name, path in named.items()}
     casts = {name: source.cast for name, source in sources.items()}
     albums = {}
     if any(format not in _OF_CASTS for format in formats):
@@ -68,17 +68,9 @@ def _pictured(format: str, albums: dict[str, Album], device: Device) -> Pieces:
     return generators.write(albums, PhraseMatcher(Store(uses_gpu(device))).crops)
 
 
-def _named(inputs: Sequence[Path]) -> dict[str, Path]:
-    """Names become those of files, and some disks ignore case."""
-    named: dict[str, tuple[str, Path]] = {}
-    for path in {one.resolve(): one for given in inputs for one in _within(given)}.values():
-        name = path.name[: -len(_SUFFIX)] if _is_cast_file(path) else story_name(path)
-        name = name if name.strip(".") else path.name
-        key = unicodedata.normalize("NFC", name).casefold()
-        if (other := named.setdefault(key, (name, path))[1]) != path:
-            cause = f"it would have the same name in the export as {other}"
-            raise InputError(path, cause, "Rename one, or export them to different folders")
-    return dict(named.values())
+def _name(path: Path) -> str:
+    name = path.name[: -len(_SUFFIX)] if _is_cast_file(path) else story_name(path)
+    return name if name.strip(".") else path.name
 
 
 def _within(path: Path) -> list[Path]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from castlist.cast import Cast
-from castlist.text.clues import _CALL_CLOSES, _CALL_OPENS
+from castlist.text.clues import is_set_off
 
 _INTRODUCES = re.compile(r"(?i)\b(?:I['’]m|I am|my name['’]s|my name is|call me)\s+\Z")
 
@@ -38,10 +38,3 @@ def find_calls(cast: Cast) -> Calls:
             if is_set_off(before[-12:], after[:4] or ".", first=not before):
                 calls.called[number].add(character.id)
     return calls
-
-
-def is_set_off(before: str, after: str, *, first: bool) -> bool:
-    opens, closes = _CALL_OPENS.search(before), _CALL_CLOSES.match(after)
-    if not closes or not (opens or first):
-        return False
-    return bool((opens and (opens[1] or opens[0][0].isalpha())) or closes.lastindex)

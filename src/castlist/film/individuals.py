@@ -106,7 +106,7 @@ def _joined(ones: Sequence[Individual]) -> list[Individual]:
     for rows in together.values():
         apart[np.ix_(rows, rows)] = True
     looks = [one.look for one in ones]
-    groups = defaultdict(list)
+    groups = defaultdict[int, list[Track]](list)
     for one, label in zip(ones, cluster(likeness(looks, looks), apart, (), _SAME), strict=True):
         groups[label] += one.tracks
     return [Individual(tuple(group)) for group in groups.values()]

@@ -46,7 +46,7 @@ def with_portrayed(
     cast: Cast, names: Mapping[Individual, str]
 ) -> tuple[Cast, dict[Individual, str]]:
     """The character of each name, who is added if the words do not have them."""
-    characters, keys = list(cast.characters), {}
+    characters, keys = list(cast.characters), dict[str, str]()
     for one, name in names.items():
         if name not in keys:
             known = _bearer(cast, name)

@@ -16,7 +16,7 @@ from castlist.film.naming import name_individuals
 from castlist.film.portraits import portrayed, with_portrayed
 from castlist.film.screen import Screen, facing
 from castlist.film.speakers import with_speakers
-from castlist.film.tracks import look_at_portrait
+from castlist.film.tracks import Sight, look_at_portrait
 from castlist.pictures import load_picture
 from castlist.story import Footage
 from castlist.timing import spoken_times
@@ -61,7 +61,7 @@ class Viewer:
 def _unnamed(
     individuals: Sequence[Individual], footage: Footage, phrases: Phrases
 ) -> dict[Individual, Character]:
-    characters, seen = {}, Counter[str]()
+    characters, seen = dict[Individual, Character](), Counter[str]()
     for one in sorted(individuals, key=lambda one: -one.seconds):
         largest = areas([sight.xyxy for sight in one.sights]).max() / np.prod(footage.size)
         faces = max(facing(track, phrases) for track in one.tracks) if one.kind == "person" else 1
@@ -78,7 +78,7 @@ def _unnamed(
 def _with_appearances(cast: Cast, owners: Mapping[Individual, str]) -> Cast:
     """An appearance goes with the last segment that has begun, or with the first."""
     starts = list(accumulate((start for start, _ in spoken_times(cast)), max))
-    found = defaultdict(list)
+    found = defaultdict[str, list[Sight]](list)
     for one, key in owners.items():
         found[key] += one.sights
     characters = (

@@ -116,7 +116,7 @@ def _sketch(beat: Beat, box: Box) -> Floats:
 
 
 def _gain(before: _Seen, now: _Seen) -> float:
-    """Within a shot the light and the clothes hold, so looks tell even after a pan or a dissolve."""
+    """Within a shot the light and the clothes hold, so looks tell even after a pan."""
     if before.figure.kind != now.figure.kind:
         return 0.0
     overlap = iou(before.figure.xyxy, now.figure.xyxy)[0, 0]

@@ -11,10 +11,9 @@ from castlist.cast import Cast
 from castlist.grounding.descriptions import gender, head_count, sorts, telling_phrase
 from castlist.stages import GIST, Sighting
 from castlist.text.lexicon import Sort
+from castlist.vision.sizes import SIGLIP_SCALE
 
 Flags = NDArray[np.bool_]
-
-_SIGLIP_SCALE = 40  # Brings differences between its cosines to about one.
 
 
 @dataclass(frozen=True)
@@ -128,7 +127,7 @@ class Evidence:
         if asked.any() and (described | (genders != 0)).any():
             wanted = ["a man", "a woman", *(phrase for phrase in phrases if phrase)]
             cosines = self.sighting.describe(wanted, np.flatnonzero(asked).tolist())
-            man, woman, *rest = cosines * _SIGLIP_SCALE
+            man, woman, *rest = cosines * SIGLIP_SCALE
             sex[:, asked] = genders[:, None] * np.tanh(man - woman)
             for row, scores in zip(np.flatnonzero(described), rest, strict=True):
                 own = self.possible[row] & asked

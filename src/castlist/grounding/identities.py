@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 from castlist.boxes import Matrix
 from castlist.grounding.evidence import Flags
+from castlist.stages import Floats
 
 
 def cluster(
-    same: Matrix, apart: Flags, seeds: Iterable[Sequence[int]], threshold: float
+    same: Matrix | Floats, apart: Flags, seeds: Iterable[Sequence[int]], threshold: float
 ) -> NDArray[np.intp]:
     """Average linkage that joins the pairs in `seeds` first, and never two that are `apart`.
 

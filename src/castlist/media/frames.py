@@ -39,7 +39,8 @@ class Frame(NamedTuple):
         """In RGB, reduced to `longest` pixels on the longer side."""
         scale = min(longest / max(self.size), 1) if longest else 1
         sides = [max(round(side * scale), 1) for side in self.size]
-        image = Image.fromarray(self.pixels(*(sides[::-1] if self._turns % 2 else sides), "AREA"))
+        width, height = sides[::-1] if self._turns % 2 else sides
+        image = Image.fromarray(self.pixels(width, height, "AREA"))
         return image.transpose(_TURNS[self._turns]) if self._turns else image
 
     def pixels(self, width: int, height: int, method: str) -> NDArray[Any]:

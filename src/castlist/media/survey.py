@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import av
 from av.container import InputContainer
@@ -94,7 +94,9 @@ def _subtitle_stream(container: InputContainer) -> tuple[SubtitleStream | None, 
     ), None
 
 
-def _events(track: SubtitleStream, packet: av.Packet, start: float, end: float) -> Iterator[Event]:
+def _events(
+    track: SubtitleStream, packet: "av.Packet[Any]", start: float, end: float
+) -> Iterator[Event]:
     for cue in track.decode(packet):
         if isinstance(cue, AssSubtitle):
             # ReadOrder, Layer, Style, Name, three margins, Effect, Text.

@@ -13,7 +13,7 @@ from castlist.settings import Format
 from castlist.story import Segment, Story
 
 # The module whose `read(path)` gives a Story, or a Document whose layout is then recognised.
-_READERS = {
+READERS = {
     suffix: module
     for module, suffixes in {
         "markdown": ".md .markdown",
@@ -28,7 +28,7 @@ _READERS = {
     }.items()
     for suffix in suffixes.split()
 }
-_PLAIN = ("", ".txt", ".text")
+PLAIN = ("", ".txt", ".text")
 
 
 def read_story(
@@ -65,12 +65,12 @@ def read_story(
         return _read_json(path, story_id, images)
     if suffix in SUFFIXES:
         return Story([Segment(image=path.name)], source=str(path), folder=path.parent)
-    if suffix in _READERS:
-        read = import_module(f"castlist.readers.{_READERS[suffix]}").read(path)
-    elif suffix in _PLAIN or format:
+    if suffix in READERS:
+        read = import_module(f"castlist.readers.{READERS[suffix]}").read(path)
+    elif suffix in PLAIN or format:
         read = Document(read_text(path))
     else:
-        remedy = f"Give photos, a video, or one of {' '.join(['.json', '.txt', *_READERS])}"
+        remedy = f"Give photos, a video, or one of {' '.join(['.json', '.txt', *READERS])}"
         raise InputError(path, f"castlist does not read {suffix} files", remedy)
     return read if isinstance(read, Story) else read_document(read, path, format)
 

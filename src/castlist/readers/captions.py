@@ -4,24 +4,18 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import NamedTuple
 
-from castlist.cues import parse_cue
+from castlist.cues import Caption, parse_cue
 from castlist.readers.script import split_directions
 from castlist.sentences import is_shortened, split_sentences
 from castlist.story import Segment
 
 _DASH = re.compile(r"(?:^|(?<=[.!?\])]) )(?:[-–—](?![-\d])|>>+)\s*")
-_LABEL = re.compile(r"(?:(?P<plain>[A-Z][\w.'#& ]{1,28}(?:\([^)]*\))?):|\[(?P<boxed>[^\]]+)\])\s*")
+_LABEL = re.compile(
+    r"(?:(?P<plain>[A-Z][\w.'#& ]{1,28}(?:\([^()]*\))?):|\[(?P<boxed>[^\[\]]+)\])\s*"
+)
 _SILENCE = 3.0  # Seconds. No sentence runs across a longer one.
 _UNPUNCTUATED = 8  # Cues, after which a sentence is taken to end.
-
-
-class Caption(NamedTuple):
-    start: float
-    end: float
-    lines: list[str]
-    voice: str | None
 
 
 @dataclass

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from castlist import pictures
 from castlist.errors import InputError
+from castlist.paths import folded
 
-SUFFIXES = frozenset(
-    ".mp4 .m4v .mov .mkv .webm .avi .ts .mts .m2ts .mpg .mpeg .vob .ogv .flv .wmv .3gp .mxf .dv".split()
-)
+_CONTAINERS = "mp4 m4v mov mkv webm avi ts mts m2ts mpg mpeg vob ogv flv wmv 3gp mxf dv"
+SUFFIXES = frozenset(f".{name}" for name in _CONTAINERS.split())
 _SUBTITLES = (".vtt", ".ass", ".ssa", ".srt")  # Those that can name speakers first.
 _SCRIPTS = (".fountain", ".spmd", ".fdx", ".txt", ".docx", ".pdf")
 _ROLE = r"video|captions?|subtitles?|subs?|script|screenplay|transcript|portraits"
@@ -39,8 +39,8 @@ def find_companions(video: Path) -> Companions:
         return sorted(
             own,
             key=lambda one: (
-                not _folded(one.stem).startswith(_folded(video.stem)),
-                not _ENGLISH.search(_folded(one.stem), len(name)),
+                not folded(one.stem).startswith(folded(video.stem)),
+                not _ENGLISH.search(folded(one.stem), len(name)),
                 order(one.suffix.lower()),
             ),
         )
@@ -76,9 +76,5 @@ def _listed(folder: Path) -> list[Path]:
     return sorted(folder.glob("[!.]*"))
 
 
-def _folded(stem: str) -> str:
-    return unicodedata.normalize("NFC", stem).casefold()
-
-
 def _bare(stem: str) -> str:
-    return _TAGS.sub("", _folded(stem))
+    return _TAGS.sub("", folded(stem))

@@ -10,8 +10,8 @@ from castlist.pictures import SUFFIXES
 from castlist.readers.files import read_text, split_lines
 from castlist.story import Story
 
-_CAPTIONS = "captions.txt"
-_NOT_CAPTIONS = ("readme", "license", "licence", "credits")
+CAPTIONS = "captions.txt"
+NOT_CAPTIONS = ("readme", "license", "licence", "credits")
 
 
 def read_folder(folder: Path) -> Story:
@@ -31,12 +31,12 @@ def read_folder(folder: Path) -> Story:
     texts = [
         file.name
         for file in files
-        if file.suffix.lower() == ".txt" and file.stem.lower() not in _NOT_CAPTIONS
+        if file.suffix.lower() == ".txt" and file.stem.lower() not in NOT_CAPTIONS
     ]
-    texts = [name for name in texts if name.lower() == _CAPTIONS] or texts
+    texts = [name for name in texts if name.lower() == CAPTIONS] or texts
     if len(texts) > 1:
         cause = f"{texts[0]} and {texts[1]} could both be the captions"
-        raise InputError(folder, cause, f"Name the right one {_CAPTIONS}")
+        raise InputError(folder, cause, f"Name the right one {CAPTIONS}")
     source = folder / texts[0] if texts else folder
     captions = _captions(source, len(photos)) if texts else []
     story = Story.from_pictures(photos, captions, str(source))

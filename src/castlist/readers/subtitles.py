@@ -8,19 +8,22 @@ from pathlib import Path
 import pysubs2
 import webvtt
 
+from castlist.cues import Caption
 from castlist.errors import InputError
-from castlist.readers.captions import Caption, caption_segments
-from castlist.readers.files import read_text, reading_as, split_lines
+from castlist.readers.captions import caption_segments
+from castlist.readers.files import check_closed, read_text, reading_as, split_lines
 from castlist.readers.times import seconds
 from castlist.story import Story, check_length
 
-_VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^>]*)>")
+_VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^<>]*)>")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>|<[\d:.]{8,}>|\{(?:\\|[A-Za-z]:)[^{}]*\}")
 
 
 def read(path: Path) -> Story:
     text = "\n".join(split_lines(read_text(path))).strip()
     check_length(len(text), path)
+    check_closed(text, path, ("{", "}"))
+    text = re.sub(r"\n{3,}", "\n\n", text)
     with reading_as("a subtitle file", path):
         captions = _webvtt(text) if text.startswith("WEBVTT") else _others(text)
     if not captions:

@@ -71,7 +71,6 @@ def _transcribed(
     footage: Footage, has_sound: bool, unread: str | None, model: str | None
 ) -> list[Segment]:
     from castlist import speech
-    from castlist.runtime.journal import Journal
 
     path, model = footage.path, model or speech.DEFAULT_MODEL
     if not has_sound:
@@ -80,10 +79,10 @@ def _transcribed(
         why = 'the speech extra, which transcribes, is not installed (pip install ".[speech]")'
     else:
         with progress.task(f"Transcribing {path.name}", footage.duration) as done:
-            captions = speech.transcribe(path, model, done, Journal(path, f"speech {model}"))
+            captions = speech.transcribe(path, model, done)
         if segments := caption_segments(captions):
             return segments
-        why = "no speech was heard"
+        why = "no English speech was heard"
     lack = f"its subtitles {unread}" if unread else "it has no subtitles"
     log.warning("%s: only the pictures are used: %s, and %s.", path, lack, why)
     return []

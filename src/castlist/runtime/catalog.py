@@ -28,6 +28,7 @@ class Model:
     job: str
     source: HubFile
     int8: Int8 | None  # How the graph is quantised for a CPU. None for a copy.
+    converter: str | None = None  # A module that, run as a program, makes it from the download.
 
 
 DETR = HubFile(

@@ -73,13 +73,19 @@ class Store:
             shutil.rmtree(abandoned, ignore_errors=True)
         with TemporaryDirectory(prefix="partial-", dir=self.folder) as scratch:
             made = Path(scratch) / model.file
-            if model.int8 is None:
-                shutil.copyfile(source, made)
+            if model.int8:
+                graph = SHIPPED / model.file
+                _run("castlist.runtime.building", graph, source, made, self._precision(model))
+            elif model.converter:
+                _run(model.converter, source, made)
             else:
-                command = [sys.executable, "-P", "-m", "castlist.runtime.building"]
-                command += map(str, (SHIPPED / model.file, source, made, self._precision(model)))
-                run = subprocess.run(command, capture_output=True, text=True, check=False)
-                if run.returncode:
-                    raise OSError((run.stderr.splitlines() or ["the process was stopped"])[-1])
+                shutil.copyfile(source, made)
             path.with_suffix(".sha256").write_text(sha256(made))
             made.replace(path)
+
+
+def _run(module: str, *arguments: object) -> None:
+    command = [sys.executable, "-P", "-m", module, *map(str, arguments)]
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
+    if run.returncode:
+        raise OSError((run.stderr.splitlines() or ["the process was stopped"])[-1])

@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from castlist.errors import InputError
+from castlist.cues import Caption
 from castlist.media.sound import RATE, sound
-from castlist.readers.captions import Caption
 from castlist.runtime.journal import Journal
 from castlist.speech.models import DEFAULT_MODEL, SIZES, size_of
 from castlist.speech.spectrum import WINDOW
@@ -56,19 +55,18 @@ def transcribe(
         parts.append({"until": at, "foreign": heard.foreign, "captions": heard.captions})
         journal.add(json.dumps(parts[-1]).encode())
     progress(at / RATE)
-    _check_language(parts, path)
-    return [Caption(*caption) for part in parts for caption in part["captions"]]
+    return _english(parts, path)
 
 
-def _check_language(parts: Sequence[dict[str, Any]], path: Path) -> None:
+def _english(parts: Sequence[dict[str, Any]], path: Path) -> list[Caption]:
     """Whisper can translate, but at these sizes too badly to find a cast in."""
     foreign = sum(part["foreign"] for part in parts)
-    if foreign > sum(bool(part["captions"]) for part in parts):
-        cause = "the speech is not in English, and castlist finds characters in English only"
-        raise InputError(path, cause, "Give the video's English subtitles")
     if foreign:
         message = "%s: up to %d seconds of speech in another language are left out."
         log.warning(message, path, foreign * WINDOW // RATE)
+    if foreign > sum(bool(part["captions"]) for part in parts):
+        return []  # The little that was taken for English is misheard.
+    return [Caption(*caption) for part in parts for caption in part["captions"]]
 
 
 class _Track:

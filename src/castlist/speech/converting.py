@@ -15,8 +15,8 @@ from safetensors import safe_open
 _HEAD = 64  # The width of an attention head, in every size of Whisper.
 
 
-def convert(weights: Path, folder: Path) -> None:
-    """Write model.bin. The files beside it are placeholders."""
+def convert(weights: Path, target: Path) -> None:
+    """It leaves other files beside `target`, which are of no use."""
     with safe_open(weights, "numpy") as file:
         tensors = {name.removeprefix("model."): file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
 
@@ -59,7 +59,8 @@ def convert(weights: Path, folder: Path) -> None:
     model.register_vocabulary([str(number) for number in range(len(pieces))])
     model.validate()
     model.optimize(quantization="int8")
-    model.save(str(folder))
+    model.save(str(target.parent))
+    target.with_name("model.bin").replace(target)
 
 
 if __name__ == "__main__":

@@ -1,19 +1,10 @@
 """The sizes of Whisper, from OpenAI's own files to ones that are ready to run."""
 
-import logging
-import subprocess
-import sys
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from castlist.errors import ModelError
 from castlist.runtime.catalog import HubFile, Model
-from castlist.runtime.hashes import sha256
-from castlist.runtime.store import Store
-
-log = logging.getLogger(__name__)
 
 
 class Size(NamedTuple):
@@ -70,30 +61,7 @@ def size_of(model: str) -> Size:
     return SIZES[model]
 
 
-def ready(model: str) -> tuple[Path, Path]:
-    """The weights and the tokenizer, downloaded and converted if they are absent or damaged."""
-    weights = Model(f"whisper-{model}.bin", "transcribes speech", size_of(model).weights, None)
-    return _Store().ready(weights), _Store().ready(TOKENIZER)
-
-
-class _Store(Store):
-    def _make(self, model: Model, path: Path) -> None:
-        from castlist.runtime.downloads import fetch  # Slow to import, and needed once.
-
-        try:
-            source = fetch(model.source)
-        except ModelError as error:
-            remedy = "Check the network and the disk and try again, or give the video's subtitles"
-            raise ModelError(error.source, error.cause, remedy) from error
-        if model == TOKENIZER:
-            super()._make(model, path)
-            return
-        command = [sys.executable, "-P", "-m", "castlist.speech.converting", str(source)]
-        log.info("Preparing the model that %s. This is done once.", model.job)
-        with TemporaryDirectory(prefix="partial-", dir=self.folder) as scratch:
-            run = subprocess.run([*command, scratch], capture_output=True, text=True)
-            if run.returncode:
-                raise OSError((run.stderr.splitlines() or ["the process was stopped"])[-1])
-            made = Path(scratch) / "model.bin"
-            path.with_suffix(".sha256").write_text(sha256(made))
-            made.replace(path)
+def files_of(model: str) -> tuple[Model, Model]:
+    """Its weights and its tokenizer."""
+    source, converter = size_of(model).weights, "castlist.speech.converting"
+    return Model(f"whisper-{model}.bin", "transcribes speech", source, None, converter), TOKENIZER

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from castlist.readers.captions import Caption
+from castlist.cues import Caption
 from castlist.sentences import split_sentences
 
 _SOUND = re.compile(r"\[[^\]]*\]?|\([^)]*\)?|\*[^*]*\*|[♪♫]+[^♪♫]*[♪♫]*")

@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from castlist.cues import Caption
 from castlist.media.sound import RATE
-from castlist.readers.captions import Caption
-from castlist.speech.models import ready, size_of
+from castlist.runtime.store import Store
+from castlist.speech.models import files_of, size_of
 from castlist.speech.spectrum import HOP, WINDOW, log_mel
 from castlist.speech.timing import Word, captions_of, spoken
 
@@ -39,7 +40,7 @@ class Whisper:
     """It may write "[music]", which is then dropped. Barred from that, it invents words."""
 
     def __init__(self, model: str) -> None:
-        weights, tokenizer = ready(model)
+        weights, tokenizer = map(Store().ready, files_of(model))
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         ids = self._tokenizer.get_vocab()
         self._tokens: list[str] = sorted(ids, key=ids.__getitem__)

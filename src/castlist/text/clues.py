@@ -127,9 +127,14 @@ def _subject(draft: Draft, notes: Sequence[Note], last: bool) -> Note | None:
 def _is_called(draft: Draft, note: Note, speech: Speech, own: Sequence[Note]) -> bool:
     """Set off by commas, and not in apposition as in "my friend, Holmes, who"."""
     start = note.mention.start
-    opens = _CALL_OPENS.search(draft.before(note, 12))
-    closes = _CALL_CLOSES.match(draft.after(note, 4))
-    if not closes or not (opens or start == speech.start):
+    if not is_set_off(draft.before(note, 12), draft.after(note, 4), first=start == speech.start):
         return False
-    apposed = any(one.sort == Sort.NOUN and 0 < start - one.mention.end <= 2 for one in own)
-    return not apposed and bool((opens and (opens[1] or opens[0][0].isalpha())) or closes.lastindex)
+    return not any(one.sort == Sort.NOUN and 0 < start - one.mention.end <= 2 for one in own)
+
+
+def is_set_off(before: str, after: str, *, first: bool) -> bool:
+    """Whether a name between these words is called out. It is `first` if it opens the speech."""
+    opens, closes = _CALL_OPENS.search(before), _CALL_CLOSES.match(after)
+    if not closes or not (opens or first):
+        return False
+    return bool((opens and (opens[1] or opens[0][0].isalpha())) or closes.lastindex)

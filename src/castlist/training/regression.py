@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from castlist.boxes import Matrix
-from castlist.weights import Features, Weights
+from castlist.weights import Features, Weights, sigmoid
 
 _NEWTON_STEPS = 25
 
@@ -39,7 +39,7 @@ def fit(parts: Sequence[Rows], *, logistic: bool, penalty: float) -> Weights:
 
     best = np.zeros(len(scales))
     for _ in range(_NEWTON_STEPS):
-        said = (1 + np.tanh(inputs @ best / 2)) / 2 if logistic else inputs @ best
+        said = sigmoid(inputs @ best) if logistic else inputs @ best
         slopes = said * (1 - said) if logistic else np.ones(len(said))
         curvature = inputs.T * slopes @ inputs + np.diag(penalties)
         best -= np.linalg.solve(curvature, inputs.T @ (said - targets) + penalties * best)

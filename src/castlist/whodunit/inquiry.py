@@ -8,6 +8,7 @@ import numpy as np
 from castlist.stages import Floats
 from castlist.story import Segment
 from castlist.verdict import Suspect, Verdict
+from castlist.weights import sigmoid
 from castlist.whodunit import reasoning as r
 from castlist.whodunit.hearing import Heard
 from castlist.whodunit.ledger import SIDE_OF, Ledger
@@ -36,12 +37,10 @@ class Inquiry:
         rows, gone = ledger.features(), r.progress(ledger, event, reasoning.timed)
         logits = np.stack([trees.logits(rows) for trees in reasoning.traits])
         guilt = r.chance(r.guilt_features(logits, rows, gone), reasoning.guilt)
-        mentioned = r.sigmoid(
-            reasoning.reference.logits(r.reference_features(ledger, event, words))
-        )
+        mentioned = sigmoid(reasoning.reference.logits(r.reference_features(ledger, event, words)))
         row = r.mention_features(guilt, mentioned, gone, event, words)
         crime = float(r.chance(r.crime_features(*ledger.words), reasoning.crime))
-        mention = crime * float(r.sigmoid(reasoning.mention.logits(row[None]))[0])
+        mention = crime * float(sigmoid(reasoning.mention.logits(row[None]))[0])
         unknown = float(r.chance(r.unknown_features(guilt, gone), reasoning.unknown))
         unknown = min(unknown, 1 - float(guilt.max(initial=0)))
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from castlist.stages import Floats
 from castlist.text.lexicon import PERSONAL, Sort, sort_of
-from castlist.weights import Features, Weights, weighted
+from castlist.weights import Features, Weights, sigmoid, weighted
 from castlist.whodunit.ledger import FEATURES, SIDES, TONES, Ledger
 from castlist.whodunit.senses import Impressions, Senses
 from castlist.whodunit.tracking import Event, Part
@@ -118,7 +118,3 @@ def crime_features(words: int, of_crime: int) -> Features:
 
 def chance(features: Features, weights: Weights) -> Floats:
     return sigmoid(weighted(features, weights).astype(np.float32))
-
-
-def sigmoid(logits: Floats) -> Floats:
-    return (1 + np.tanh(logits / 2)) / 2

@@ -8,11 +8,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from castlist.cast import Cast
 from castlist.errors import InputError
+from castlist.paths import story_name
 from castlist.story import Segment, Story
 from castlist.timing import clock
 from castlist.verdict import Verdict
 from castlist.writers.charts import Chart
 from castlist.writers.embedding import embed_frames, embed_pictures
+from castlist.writers.files import check_replaceable
 from castlist.writers.overview import WAYS, overview
 from castlist.writers.suspects import CHARTED, suspicion_chart
 from castlist.writers.timeline import timeline
@@ -26,7 +28,7 @@ def report_html(cast: Cast, story: Story, folder: Path | None = None) -> str:
         times = timeline(cast, cast.video, story.video.path, folder)
     else:
         pictures, times = embed_pictures(story, [cast]), None
-    title, page = story_name(Path(story.source)), _templates().get_template("report.html")
+    title, page = story_name(Path(story.source)), templates().get_template("report.html")
     return page.render(
         title=title, view=view(cast, pictures), overview=overview(cast), ways=WAYS, timeline=times
     )
@@ -38,38 +40,36 @@ def comparison_html(title: str, stories: Sequence[tuple[str, Story, Cast, Cast]]
     for heading, story, predicted, gold in stories:
         pictures = embed_pictures(story, [predicted, gold], longest=420)
         pairs.append((heading, view(predicted, pictures), view(gold, pictures)))
-    return _templates().get_template("comparison.html").render(title=title, pairs=pairs)
+    return templates().get_template("comparison.html").render(title=title, pairs=pairs)
 
 
 def whodunit_html(title: str, segments: Sequence[Segment], verdicts: Sequence[Verdict]) -> str:
-    page, chart = _templates().get_template("whodunit.html"), suspicion_chart(verdicts)
+    page, chart = templates().get_template("whodunit.html"), suspicion_chart(verdicts)
     return page.render(
         title=title, segments=segments, verdicts=verdicts, chart=chart, charted=CHARTED
     )
 
 
 def plots_html(title: str, charts: Iterable[Chart]) -> str:
-    return _templates().get_template("plots.html").render(title=title, charts=charts)
+    return templates().get_template("plots.html").render(title=title, charts=charts)
 
 
 def check_page_name(path: Path | None) -> None:
     """So that a slip on the command line cannot put a page in place of a label file."""
     if path and path.suffix.lower() not in (".html", ".htm"):
         raise InputError(path, "this page is HTML", "End its name with .html")
-
-
-def story_name(path: Path) -> str:
-    return path.resolve().name if path.is_dir() else path.stem
+    if path:
+        check_replaceable(path)
 
 
 @cache
-def _templates() -> Environment:
-    templates = Environment(
+def templates() -> Environment:
+    found = Environment(
         loader=PackageLoader("castlist.writers"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["clock"] = clock
-    return templates
+    found.filters["clock"] = clock
+    return found

@@ -4,13 +4,13 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from castlist.verdict import Verdict
+from castlist.verdict import Marking, Verdict
 from castlist.writers.charts import Chart, Line
 
 CHARTED = 5
 
 
-def verdict_json(verdict: Verdict) -> str:
+def verdict_json(verdict: Marking) -> str:
     return json.dumps(asdict(verdict))
 
 

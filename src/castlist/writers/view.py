@@ -151,6 +151,3 @@ def _marked(text: str, start: int, end: int, marks: list[_Mark]) -> Markup:
         opened.append(mark._replace(end=min(mark.end, opened[-1].end)))
     advance(end)
     return Markup("".join(parts))
-
-
-from castlist.writers.embedding import data_address as _address  # noqa

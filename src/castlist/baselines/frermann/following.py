@@ -1,7 +1,6 @@
 """A published system at work on one story. It marks sentences, and knows of no suspects."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
@@ -10,6 +9,7 @@ from castlist.cases import Case
 from castlist.runtime.archive import Archive
 from castlist.stages import Floats
 from castlist.story import Segment, Story
+from castlist.verdict import Marking
 from castlist.whodunit.following import sensed_alone, sensed_in
 from castlist.whodunit.senses import Senses
 
@@ -24,15 +24,6 @@ class Published(Protocol):
         """Each sentence's chance and mark, before the next is read."""
 
     def pack(self) -> Archive: ...
-
-
-@dataclass(frozen=True)
-class Marking:
-    """As much of a Verdict as a published system knows."""
-
-    segment: int
-    p_mention: float
-    mentions_culprit: bool
 
 
 def follow(system: Published, model: Path, story: Story | Iterable[Segment]) -> Iterator[Marking]:

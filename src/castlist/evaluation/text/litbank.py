@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from castlist.cast import Mention
 from castlist.evaluation.bootstrap import Bootstrap
-from castlist.evaluation.heads import Span, common_nouns, find_heads
 from castlist.evaluation.metrics import Scores, Tally
 from castlist.evaluation.tables import Table
 from castlist.evaluation.text.coreference import COLUMNS, conll_row, coreference_scores
 from castlist.readers.files import read_text
 from castlist.stages import Constraints, Reading, TextStage
 from castlist.story import Segment, Story
+from castlist.text.heads import Span, common_nouns, find_heads
 from castlist.text.lexicon import PRONOUNS
 
 _PREDICATE = re.compile(

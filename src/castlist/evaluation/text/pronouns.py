@@ -6,12 +6,12 @@ from collections.abc import Collection
 from pathlib import Path
 
 from castlist.evaluation.bootstrap import Bootstrap
-from castlist.evaluation.heads import Span
 from castlist.evaluation.metrics import Scores, Tally
 from castlist.evaluation.tables import Table
 from castlist.readers.files import read_text
 from castlist.stages import Constraints, TextStage
 from castlist.story import Story
+from castlist.text.heads import Span
 from castlist.text.lexicon import Sort, sort_of
 
 _GENDERS = {Sort.HE: "Masculine", Sort.SHE: "Feminine"}

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from castlist.cast import Cast
 from castlist.evaluation.bootstrap import Bootstrap
-from castlist.evaluation.heads import Span
 from castlist.evaluation.metrics import Scores, Tally
 from castlist.evaluation.tables import Table
 from castlist.evaluation.text.coreference import COLUMNS, conll_row, coreference_scores
@@ -20,6 +19,7 @@ from castlist.pipeline import Pipeline
 from castlist.readers import read_story, screenplay
 from castlist.readers.files import read_text
 from castlist.readers.script import Role
+from castlist.text.heads import Span
 
 _EXCERPTS = ("basterds", "bourne", "shawshank")  # The corpus's own development part.
 

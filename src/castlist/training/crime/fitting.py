@@ -13,7 +13,7 @@ from castlist.training.crime.dossier import Dossier
 from castlist.training.crime.impressions import fit_impressions
 from castlist.training.crime.wording import fit_terms
 from castlist.training.regression import Rows, fit
-from castlist.weights import Features, Weights
+from castlist.weights import Features, Weights, sigmoid
 from castlist.whodunit import reasoning as r
 from castlist.whodunit.ledger import Ledger
 from castlist.whodunit.reasoning import Ear, Reasoning
@@ -81,7 +81,7 @@ def fit_reasoning(
     rows = [_mention_features(reference, *pair) for pair in zip(moments, chances, strict=True)]
     mention, said = crossed(
         lambda kept: _fit_mention([rows[case] for case in kept], [labels[case] for case in kept]),
-        lambda trees, case: r.sigmoid(trees.logits(rows[case])),
+        lambda trees, case: sigmoid(trees.logits(rows[case])),
     )
     unknown = _regression(
         [
@@ -158,7 +158,7 @@ def _mention_features(
     logits = _by_moment(reference, [moment.references for moment in moments])
     return np.stack(
         [
-            r.mention_features(p, r.sigmoid(own), moment.gone, moment.event, moment.words)
+            r.mention_features(p, sigmoid(own), moment.gone, moment.event, moment.words)
             for p, own, moment in zip(guilt, logits, moments, strict=True)
         ]
     )

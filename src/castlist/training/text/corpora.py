@@ -10,11 +10,11 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from castlist.evaluation.heads import Span, common_nouns, find_heads
 from castlist.evaluation.reference import Reference
 from castlist.evaluation.text.litbank import Layer, documents, read_layer
 from castlist.evaluation.text.pronouns import gap_rows
 from castlist.evaluation.vist_character import read_references
+from castlist.text.heads import Span, common_nouns, find_heads
 from castlist.text.labels import KINDS, NUMBERS
 from castlist.text.lexicon import (
     ANIMALS,
