@@ -138,7 +138,7 @@ def test_the_three_women_of_his_girl_friday(data):
     cast = castlist.analyze(data / "videos/friday.mp4")
     shown = [one for one in cast.characters if one.appearances]
     assert [one.screen_time > 4 for one in shown] == [True] * 3
-    assert all(box.xyxy[1] < 80 for box in named(cast, "Hildy").appearances)  # She stands.
+    assert {box.xyxy[1] < 80 for box in named(cast, "Hildy").appearances} == {True}  # She stands.
     assert cast.segments[0].speaker != "Hildy"
 
 

@@ -100,7 +100,7 @@ def test_beats_tile_the_video_and_a_resumed_pass_gives_the_same(three_shots, cue
     whole = sampled(three_shots, cues)
     beats = [beat for own, _ in whole for beat in own]
     assert [0, *(end for _, end, _ in beats)] == [*(start for start, _, _ in beats), 13.5]
-    assert all(start <= time < end <= start + 2.7 for start, end, time in beats)
+    assert all(start <= time < end <= start + 1.5 for start, end, time in beats)
     for done in range(1, len(whole) + 1):
         assert sampled(three_shots, cues, whole[done - 1][0][-1][1]) == whole[done:]
 

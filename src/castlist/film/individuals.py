@@ -21,7 +21,7 @@ _SAME = 0.73
 _UNLIKE = 0.6  # And half of them pass this.
 _BLOCK = 500  # Tracks that are joined at a time, to as many of the individuals seen longest.
 _PEOPLE = ("a person", "a man", "a woman", "a person's face", "a person seen from behind")
-_NOBODY = ("an object", "a blurry texture")
+_NOBODY = ("an object", "a blurry texture", "a hand")
 _BENEFIT = 0.005  # Of the doubt, in SigLIP's cosine, that the detector gets for one sight.
 
 
@@ -56,7 +56,7 @@ def likeness(ones: Sequence[Floats], others: Sequence[Floats]) -> Floats:
 
 
 def recognisable(tracks: Sequence[Track], phrases: Phrases) -> Iterator[Track]:
-    """SigLIP's second opinion. The detector takes blurs for people, and people for birds."""
+    """SigLIP's second opinion. The detector takes blurs and hands for people, and people for birds."""
     for track in tracks:
         own, person, nobody = (
             (phrases(words) @ track.gist).max()

@@ -17,7 +17,7 @@ from castlist.vision.sizes import SIGLIP_SCALE
 # How much each kind of moment says that its character is on screen. These are set by hand.
 _SPEAKS, _CALLED, _DESCRIBED = 1.0, 0.6, 0.4
 _REACTION = 2.0  # Seconds after a call, in which the camera turns to the listener.
-_ENOUGH, _ENOUGH_A_SECOND = 0.25, 0.004  # The more someone is seen, the more comes by chance.
+_ENOUGH, _ENOUGH_A_SECOND = 0.2, 0.004  # The more someone is seen, the more comes by chance.
 _AGAIN = 1.5  # Enough for a character to have another individual, as in other clothes.
 _LEAD = 1.25  # Over the next best.
 _SCENE = 20.0  # Seconds around a moment. If its character is known there, it tells no more.

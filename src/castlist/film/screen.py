@@ -6,25 +6,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from castlist.boxes import areas
 from castlist.cast import Stretch
 from castlist.film.individuals import Individual, Phrases
 from castlist.film.tracks import Track
 from castlist.vision.sizes import SIGLIP_SCALE
 
-_FACING = ("a person's face", "a man", "a woman")
-_TURNED_AWAY = "a person seen from behind"
+_SIDES = ("a person seen from the front", "a person seen from behind")
 ALONE = 0.85  # The share of the picture of someone who has it to themselves.
 
 
 def facing(track: Track, phrases: Phrases) -> float:
     """From 0.1 for a back to 1 for a face."""
-    *front, back = phrases([*_FACING, _TURNED_AWAY]) @ track.gist * SIGLIP_SCALE
-    return float(0.55 + 0.45 * np.tanh(2 * (max(front) - back) + 0.5))
+    front, back = phrases(_SIDES) @ track.gist * SIGLIP_SCALE
+    return float(0.55 + 0.45 * np.tanh(1.5 * (front - back)))
 
 
 class Screen:
-    """A figure holds the picture by being large, central and turned to the camera.
+    """A figure holds the picture by being tall in it, central and turned to the camera.
 
     In a shot over a shoulder, the largest figure is the listener's back.
     """
@@ -38,7 +36,7 @@ class Screen:
                 faces = facing(track, phrases)
                 for start, end, _, box in track.sights:
                     middle = 1 - abs((box[0] + box[2]) / size[0] - 1) / 2
-                    beats[start, end][one] = float(areas(box)[0] ** 0.5 * middle), faces
+                    beats[start, end][one] = (box[3] - box[1]) * middle, faces
         self._stretches = sorted(beats)
         self._shares = [_shares(beats[stretch]) for stretch in self._stretches]
 

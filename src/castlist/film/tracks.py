@@ -103,16 +103,16 @@ def _missed(run: Sequence[_Seen], beats: Sequence[Beat], runs: list[list[_Seen]]
         near = min(run, key=lambda one: abs(one.beat.time - beat.time))
         between = run[0].beat.time < beat.time < run[-1].beat.time
         there = [one.figure for other in runs for one in other if one.beat is beat]
-        if near.beat is not beat and not _repeats(near.figure, there):
-            before, now = (_sketch(one, near.figure.xyxy) for one in (near.beat, beat))
-            if between or before @ now > _UNMOVED:
-                missed.append(near._replace(beat=beat))
+        lost = near.beat is not beat and not _repeats(near.figure, there)
+        if lost and (between or _is_unmoved(near.figure.xyxy, near.beat, beat)):
+            missed.append(near._replace(beat=beat))
     return missed
 
 
-def _sketch(beat: Beat, box: Box) -> Floats:
-    pixels = np.asarray(beat.picture.crop(box, (12, 12)), np.float32).ravel()
-    return unit(pixels - pixels.mean())
+def _is_unmoved(box: Box, before: Beat, now: Beat) -> bool:
+    sketches = np.array([np.ravel(beat.picture.crop(box, (8, 8))) for beat in (before, now)], "f4")
+    one, other = unit(sketches - sketches.mean(1, keepdims=True))
+    return bool(one @ other > _UNMOVED)
 
 
 def _gain(before: _Seen, now: _Seen) -> float:
@@ -135,7 +135,7 @@ def look_at_portrait(eyes: Eyes, picture: Upright) -> Floats:
 
 
 def _track(eyes: Eyes, run: Sequence[_Seen]) -> Track:
-    best = max(run, key=lambda one: one.figure.confidence**4 * areas(one.figure.xyxy)[0])
+    best = max(run, key=lambda one: one.figure.confidence)
     meaning = unit(np.sum([one.looks["meaning"] for one in run], 0))
     look = np.concatenate([meaning, eyes.gists(best.beat.picture, [best.figure.xyxy])[0]])
     label = Counter(one.figure.label for one in run).most_common(1)[0][0]

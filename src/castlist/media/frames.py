@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
+from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,8 +15,10 @@ from castlist.errors import InputError
 from castlist.media.files import open_video, origin, picture_stream
 
 _GLITCHES = 100  # Packets that may fail to decode. A recording often begins with a few.
-_FAR = 12.0  # Seconds. Past this, seeking is quicker than decoding what lies between.
+_FAR = 6.0  # Seconds. Past this, seeking is quicker than decoding what lies between.
 _SQUARE = 0.01  # Pixels this near to square are what an encoder's rounding leaves.
+_BRIEF = 0.051  # Seconds for which a frame is shown, at 20 a second or more.
+_BEFORE = 0.5  # Seconds before a wanted frame, from which none is left out.
 _TICK = 1e-3  # Times are kept to the millisecond.
 _TURNS = {
     1: Image.Transpose.ROTATE_90,
@@ -54,11 +57,14 @@ class Frame(NamedTuple):
         return round(self.raw.rotation / 90) % 4
 
 
-def decode(path: Path, start: float = 0.0) -> Generator[Frame, None, None]:
-    """Every frame from the one that is on screen at `start`."""
+def decode(path: Path, start: float = 0.0, *, hasty: bool = False) -> Generator[Frame, None, None]:
+    """Every frame from the one that is on screen at `start`.
+
+    A `hasty` pass leaves out the brief frames that no other is built on, which is often half.
+    """
     # Where a container has no index, a seek may land late.
     for back in (0, _FAR, start):
-        frames = _from_keyframe(path, start - back)
+        frames = _from_keyframe(path, start - back, inf if hasty else start - _BEFORE)
         if (first := next(frames, None)) and first.time <= start + _TICK:
             break
     if not first:
@@ -88,7 +94,7 @@ def frames_at(
         yield shown.image(longest)
 
 
-def _from_keyframe(path: Path, start: float) -> Generator[Frame, None, None]:
+def _from_keyframe(path: Path, start: float, hasty_until: float) -> Generator[Frame, None, None]:
     with open_video(path) as container:
         stream, zero = picture_stream(container, path), origin(container)
         stream.codec_context.thread_type = "AUTO"
@@ -99,6 +105,9 @@ def _from_keyframe(path: Path, start: float) -> Generator[Frame, None, None]:
         scalers: dict[tuple[int, int], VideoReformatter] = {}
         glitches, last = 0, -1.0
         for packet in container.demux(stream):
+            brief = 0 < (packet.duration or 0) * packet.time_base < _BRIEF
+            early = float((packet.pts or 0) * packet.time_base) - zero < hasty_until
+            stream.codec_context.skip_frame = "NONREF" if brief and early else "DEFAULT"
             try:
                 decoded = stream.decode(packet)
             except av.InvalidDataError:

@@ -9,9 +9,11 @@ from castlist.media.frames import Frame, decode
 from castlist.media.shots import CONTEXT, with_cuts
 from castlist.pictures import Upright
 
-_SHORTEST, _LONGEST = 1.0, 2.0  # Seconds of a beat. Between the two, a new cue ends it.
-_LEFT_OVER = 0.6  # The end of a shot, if shorter than this, stays with the beat before.
-_SPACING = 0.2  # Between the frames that are held until a beat's middle is known.
+# A beat lasts this share of the video, within these seconds: a short clip can afford a closer look.
+_SHARE, _SHORTEST, _LONGEST = 1 / 40, 1.0, 3.0
+_BY_CUE = 0.6  # Of a beat, after which a new cue ends it.
+_LEFT_OVER = 0.4  # The end of a shot, if shorter than this share of a beat, stays with the last.
+_SPACING = 0.25  # Seconds between the frames that are held until a beat's middle is known.
 _BEATS = 4  # In a take.
 
 
@@ -32,9 +34,10 @@ def takes(
 ) -> Iterator[Take]:
     """`cues` are the sorted times at which words begin. `start` is 0 or the end of a take."""
     beats: list[Beat] = []
-    for held, end, cut in _held(path, duration, cues, start):
+    length = min(max(_SHARE * duration, _SHORTEST), _LONGEST)
+    for held, end, cut in _held(path, duration, cues, length, start):
         began = held[0].time
-        if beats and cut and end - began < _LEFT_OVER:
+        if beats and cut and end - began < _LEFT_OVER * length:
             beats[-1] = beats[-1]._replace(end=end)
         else:
             if len(beats) == _BEATS:
@@ -48,15 +51,15 @@ def takes(
 
 
 def _held(
-    path: Path, duration: float, cues: Sequence[float], start: float
+    path: Path, duration: float, cues: Sequence[float], length: float, start: float
 ) -> Iterator[tuple[list[Frame], float, bool]]:
     """Some frames of each beat, its end, and whether a cut ends it."""
     held: list[Frame] = []
     # Decoding begins early, so that a run that is resumed judges its cuts as a whole one would.
-    for frame, cut in with_cuts(decode(path, max(start - 2 * CONTEXT, 0))):
+    for frame, cut in with_cuts(decode(path, max(start - 2 * CONTEXT, 0), hasty=True)):
         if frame.time < start:
             continue
-        if held and (cut or frame.time >= _end(held[0].time, cues)):
+        if held and (cut or frame.time >= _end(held[0].time, cues, length)):
             yield held, frame.time, cut
             held = []
         if not held or frame.time - held[-1].time >= _SPACING:
@@ -65,6 +68,6 @@ def _held(
         yield held, max(duration, held[-1].time), True
 
 
-def _end(start: float, cues: Sequence[float]) -> float:
-    following = bisect_right(cues, start + _SHORTEST)
-    return min([*cues[following : following + 1], start + _LONGEST])
+def _end(start: float, cues: Sequence[float], length: float) -> float:
+    following = bisect_right(cues, start + _BY_CUE * length)
+    return min([*cues[following : following + 1], start + length])

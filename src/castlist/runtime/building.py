@@ -16,6 +16,7 @@ from onnxruntime import quantization
 from safetensors import safe_open
 
 from castlist.runtime.catalog import DETECTOR_RANGES
+from castlist.runtime.outliers import tame_outliers
 
 _BACKBONE = ["Conv", "Relu", "Add", "MaxPool"]
 _BLOCK = 128
@@ -72,7 +73,7 @@ def quantize_products(source: Path, target: Path, operators: Sequence[str] = ("M
 
 
 def quantize_blocks(source: Path, target: Path) -> None:
-    """A scale for each block of activations. SigLIP has outliers that one scale would flatten.
+    """A scale for each block of activations. It takes twice as long as one scale, and loses less.
 
     ONNX Runtime has a quantiser for this, but it needs SymPy, which weighs 85 MB.
     """
@@ -106,6 +107,9 @@ def build(graph: Path, weights: Path, target: Path, how: str) -> None:
         quantize_products(whole, target)
     elif how == "blocks":
         quantize_blocks(whole, target)
+    elif how == "tamed":
+        tame_outliers(whole)
+        quantize_products(whole, target)
 
 
 if __name__ == "__main__":

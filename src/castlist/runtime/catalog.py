@@ -8,7 +8,7 @@ SHIPPED = Path(__file__).parents[1] / "models"
 DETECTIVE = SHIPPED / "detective.safetensors"
 DETECTOR_RANGES = SHIPPED / "detector-ranges.json"
 
-Int8 = Literal["convolutions", "dynamic", "blocks"]
+Int8 = Literal["convolutions", "dynamic", "tamed", "blocks"]
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ SIGLIP_TOKENIZER = replace(
 
 DETECTOR = Model("detector.onnx", "finds figures", DETR, "convolutions")
 PATCHES = Model("patches.onnx", "compares figures", DINO, "dynamic")
-CROPS = Model("crops.onnx", "matches figures to phrases", SIGLIP, "blocks")
+CROPS = Model("crops.onnx", "matches figures to phrases", SIGLIP, "tamed")
 PHRASES = Model("phrases.onnx", "matches phrases to figures", SIGLIP, "blocks")
 PHRASE_TOKENIZER = Model("phrases.json", "splits phrases into pieces", SIGLIP_TOKENIZER, None)
 MODELS = (DETECTOR, PATCHES, CROPS, PHRASES, PHRASE_TOKENIZER)

@@ -39,12 +39,16 @@ def uses_gpu(device: Device) -> bool:
     return works
 
 
-def open_session(path: Path, *, gpu: bool = False, threads: int = 0) -> Session:
+def open_session(
+    path: Path, *, gpu: bool = False, threads: int = 0, shared: bool = False
+) -> Session:
+    """A `shared` one is run by several threads at once, so its own must not wait busily."""
     options = ort.SessionOptions()
     options.intra_op_num_threads = threads or _threads
     options.log_severity_level = 3
     # Sessions take turns, so one that has finished must not keep a core busy waiting.
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0" if shared else "1")
     providers = [_CUDA, _CPU] if gpu else [_CPU]
     # On a CPU that fused operator is slower than its two parts.
     slow = set() if gpu else {"SkipLayerNormFusion"}

@@ -43,11 +43,11 @@ class Eyes:
 
     @cached_property
     def _detector(self) -> Session:
-        return open_session(self._store.ready(catalog.DETECTOR), gpu=self._store.gpu)
+        return open_session(self._store.ready(catalog.DETECTOR), gpu=self._store.gpu, shared=True)
 
     @cached_property
     def _patches(self) -> Session:
-        return open_session(self._store.ready(catalog.PATCHES), gpu=self._store.gpu)
+        return open_session(self._store.ready(catalog.PATCHES), gpu=self._store.gpu, shared=True)
 
 
 def foreground(figures: Sequence[Figure]) -> list[int]:

@@ -43,7 +43,7 @@ class PhraseMatcher:
 
     @cached_property
     def _crops(self) -> Session:
-        return open_session(self._store.ready(catalog.CROPS), gpu=self._store.gpu)
+        return open_session(self._store.ready(catalog.CROPS), gpu=self._store.gpu, shared=True)
 
     @cached_property
     def _phrases(self) -> Session:
