@@ -11,13 +11,14 @@ from hypothesis import strategies as st
 from castlist import Appearance, Character, Segment, Settings, Story, Video
 from castlist.baselines.largest import LargestFigure
 from castlist.baselines.liu_keller.alignment import Aligner
-from castlist.corrections import Corrections, corrected, corrections_beside, read_corrections
+from castlist.corrections import Corrections, corrected, read_corrections
 from castlist.corrections.entries import SORTS
 from castlist.errors import InputError
 from castlist.evaluation.gold import GivenChains
 from castlist.evaluation.runs import RecentVision
 from castlist.grounding.stage import Grounder
 from castlist.methods import build_pipeline
+from castlist.paths import corrections_beside
 from castlist.readers import read_story
 from castlist.story import Footage
 from helpers import EXAMPLE, MYSTERY, ROOT, chains, labelled, named, shown, sighting

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from castlist.cast import Cast
+from castlist.paths import corrections_beside
 from castlist.settings import Settings
 from castlist.story import Story
 
@@ -18,13 +19,14 @@ def analyze(
 
     A story's `corrections` are by default those in the file beside it.
     """
-    from castlist.corrections import corrected, corrections_beside, read_corrections
     from castlist.methods import build_pipeline
 
     read, pipeline = _story(story), build_pipeline(settings or Settings())
     if not corrections and not isinstance(story, Story):
         corrections = corrections_beside(Path(story))
     if corrections:
+        from castlist.corrections import corrected, read_corrections
+
         cast = corrected(pipeline, read, read_corrections(corrections))
     else:
         cast = pipeline.analyze(read)

@@ -1,10 +1,12 @@
-"""What a story is called, in the names of its files."""
+"""The names of a story's files."""
 
 import unicodedata
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from castlist.errors import InputError
+
+CORRECTIONS = ".corrections.toml"
 
 
 def story_name(path: Path) -> str:
@@ -25,3 +27,11 @@ def by_name(paths: Iterable[Path], name_of: Callable[[Path], str] = story_name) 
             cause = f"its results would have the same name as those of {other}"
             raise InputError(path, cause, "Rename one, or write them to different folders")
     return dict(named.values())
+
+
+def corrections_beside(input: Path) -> Path | None:
+    """NAME.corrections.toml beside a story's file or folder, if it is there."""
+    named = input.resolve() if input.is_dir() else input
+    path = named.parent / ((named.name if input.is_dir() else named.stem) + CORRECTIONS)
+    # A link that leads nowhere is for the reader to report, and not to be passed over.
+    return path if path.exists() or path.is_symlink() else None

@@ -20,7 +20,6 @@ from castlist.runtime.store import Store
 from castlist.settings import STAGES, Settings
 from castlist.story import Story
 from castlist.vision.phrases import PhraseMatcher
-from castlist.vision.stage import FigureFinder
 
 
 def audit_stories(candidates: Iterable[Candidate], settings: Settings | None = None) -> Audit:
@@ -30,7 +29,7 @@ def audit_stories(candidates: Iterable[Candidate], settings: Settings | None = N
         cause = "the audit's checks are made for castlist's own stages"
         raise InputError("settings", cause, "Leave the method as it is")
     pipeline = build_pipeline(settings)
-    photos = SharedPhotos(pipeline.vision, _matcher(pipeline, settings))
+    photos = SharedPhotos(pipeline.vision, PhraseMatcher(Store(uses_gpu(settings.device))))
     pipeline = replace(pipeline, vision=photos)
     keys = [_keys(one, photos) for one in given]
     uses = Counter(key for own in keys for key in own)
@@ -56,13 +55,6 @@ def audit_stories(candidates: Iterable[Candidate], settings: Settings | None = N
             done(len(stories))
     ordered = tuple(stories[number] for number in range(len(given)))
     return Audit(scoring.by_system(ordered), ordered)
-
-
-def _matcher(pipeline: Pipeline, settings: Settings) -> PhraseMatcher:
-    """The vision stage's own where it is in reach, so as not to load SigLIP twice."""
-    if isinstance(pipeline.vision, FigureFinder):
-        return pipeline.vision.eyes.matcher
-    return PhraseMatcher(Store(uses_gpu(settings.device)))
 
 
 def _keys(candidate: Candidate, photos: SharedPhotos) -> list[str]:

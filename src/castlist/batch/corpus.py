@@ -13,9 +13,8 @@ from castlist.batch.jobs import Job
 from castlist.batch.members import LINES, Member, line_members, read_member, vist_members
 from castlist.batch.names import file_names
 from castlist.batch.walking import Listing, is_photo, walk
-from castlist.corrections import SUFFIX as CORRECTIONS
-from castlist.corrections import corrections_beside
 from castlist.errors import InputError
+from castlist.paths import CORRECTIONS, corrections_beside
 from castlist.readers import read_story
 from castlist.readers.files import read_json
 from castlist.readers.story_file import read_story_file

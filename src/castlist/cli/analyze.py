@@ -16,7 +16,7 @@ from castlist.cli.options import (
 )
 from castlist.cli.printing import complain, plain, print_cast
 from castlist.errors import InputError
-from castlist.paths import by_name, story_name
+from castlist.paths import by_name, corrections_beside, story_name
 from castlist.settings import Settings
 
 
@@ -47,7 +47,6 @@ def analyze(
     speech_model: SpeechModelOption = None,
 ) -> None:
     """Find, ground and rank the characters of each input."""
-    from castlist.corrections import corrections_beside
     from castlist.readers import read_story
     from castlist.writers.files import write_whole
     from castlist.writers.results import results

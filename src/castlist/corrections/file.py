@@ -12,8 +12,6 @@ from castlist.corrections.entries import SORTS, Entry, MisfitError, unknown_key
 from castlist.errors import InputError
 from castlist.readers.files import checked, read_text, split_lines
 
-SUFFIX = ".corrections.toml"
-
 
 @dataclass(frozen=True)
 class Corrections:
@@ -27,14 +25,6 @@ class Corrections:
         except MisfitError as error:
             cause, remedy = error.args
             raise InputError(self.source, f"{label}: {cause}", remedy) from error
-
-
-def corrections_beside(input: Path) -> Path | None:
-    """NAME.corrections.toml beside a story's file or folder, if it is there."""
-    named = input.resolve() if input.is_dir() else input
-    path = named.parent / ((named.name if input.is_dir() else named.stem) + SUFFIX)
-    # A link that leads nowhere is for the reader to report, and not to be passed over.
-    return path if path.exists() or path.is_symlink() else None
 
 
 def read_corrections(path: str | PathLike[str]) -> Corrections:

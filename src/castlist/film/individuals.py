@@ -56,7 +56,7 @@ def likeness(ones: Sequence[Floats], others: Sequence[Floats]) -> Floats:
 
 
 def recognisable(tracks: Sequence[Track], phrases: Phrases) -> Iterator[Track]:
-    """SigLIP's second opinion. The detector takes blurs and hands for people, and people for birds."""
+    """SigLIP's second opinion. The detector takes blurs for people, and people for birds."""
     for track in tracks:
         own, person, nobody = (
             (phrases(words) @ track.gist).max()

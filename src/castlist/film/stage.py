@@ -37,6 +37,7 @@ class Viewer:
         from castlist.film.watching import watch  # FFmpeg loads only for a video.
 
         eyes, phrases = self.eyes, self.eyes.matcher.phrases
+        eyes.open(phrases=True)
         portraits = [
             (name, look_at_portrait(eyes, load_picture(file, FRAME_SIDE)))
             for name, file in footage.portraits

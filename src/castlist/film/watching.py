@@ -35,7 +35,6 @@ def watch(eyes: Eyes, footage: Footage, cues: Sequence[float]) -> Watched:
     def look(take: Take) -> bytes:
         return _packed(_Part(take.beats[-1].end, take.ends_shot, follow(eyes, take)))
 
-    eyes.open()
     journal = Journal(footage.path, f"watching {_LAYOUT} {cues}")
     parts = [_unpacked(part) for part in journal.parts()]
     with progress.task(f"Watching {footage.path.name}", footage.duration) as done:

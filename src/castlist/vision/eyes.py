@@ -1,7 +1,6 @@
 """The picture models together: find a picture's figures, and say how they look."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from castlist.boxes import areas
 from castlist.cast import Box
 from castlist.pictures import Upright
 from castlist.runtime import catalog
-from castlist.runtime.sessions import Session, open_session
+from castlist.runtime.loaded import load, session
 from castlist.runtime.store import Store
 from castlist.stages import Figure, Floats
 from castlist.vision.detector import Detections, detect
@@ -21,33 +20,25 @@ _FOREGROUND = 5  # Figures of one kind in a picture, at most.
 
 
 class Eyes:
-    """Several threads may look at once, after one of them has called `open`."""
-
     def __init__(self, store: Store) -> None:
         self._store = store
         self.matcher = PhraseMatcher(store)
 
-    def open(self) -> None:
-        _ = self._detector, self._patches, self.matcher.load()
+    def open(self, *, phrases: bool) -> None:
+        """Load the models together, which is quicker than each when it is first needed."""
+        models = catalog.DETECTOR, catalog.CROPS, catalog.PATCHES
+        load(self._store, *[catalog.PHRASES] * phrases, *models)
 
     def detect(self, picture: Upright, segment: int) -> Detections:
-        return detect(self._detector, picture, segment)
+        return detect(session(self._store, catalog.DETECTOR), picture, segment)
 
     def looks(self, picture: Upright, boxes: Sequence[Box], attention: Floats) -> dict[str, Floats]:
-        return look_at(self._patches, picture, boxes, attention)
+        return look_at(session(self._store, catalog.PATCHES), picture, boxes, attention)
 
     def gists(self, picture: Upright, boxes: Sequence[Box]) -> Floats:
         if not boxes:
             return np.zeros((0, GIST_WIDTH), np.float32)
         return self.matcher.crops([picture.crop(box, DESCRIBED_CROP) for box in boxes])
-
-    @cached_property
-    def _detector(self) -> Session:
-        return open_session(self._store.ready(catalog.DETECTOR), gpu=self._store.gpu, shared=True)
-
-    @cached_property
-    def _patches(self) -> Session:
-        return open_session(self._store.ready(catalog.PATCHES), gpu=self._store.gpu, shared=True)
 
 
 def foreground(figures: Sequence[Figure]) -> list[int]:

@@ -8,7 +8,7 @@ from PIL import Image
 from tokenizers import Tokenizer
 
 from castlist.runtime import catalog
-from castlist.runtime.sessions import Session, open_session
+from castlist.runtime.loaded import session
 from castlist.runtime.store import Store
 from castlist.stages import Floats
 from castlist.vision.sizes import PHRASE_PIECES
@@ -24,30 +24,23 @@ class PhraseMatcher:
         self._store = store
         self._phrase = lru_cache(maxsize=1024)(self._encode)
 
-    def load(self) -> Session:
-        return self._crops
-
     def crops(self, crops: Sequence[Image.Image]) -> Floats:
         batches = (
             np.stack([np.asarray(crop) for crop in crops[start : start + _BATCH]])
             for start in range(0, len(crops), _BATCH)
         )
-        return np.concatenate([self._crops.run(None, {"pixels": batch})[0] for batch in batches])
+        tower = session(self._store, catalog.CROPS)
+        return np.concatenate([tower.run(None, {"pixels": batch})[0] for batch in batches])
 
     def phrases(self, phrases: Sequence[str]) -> Floats:
         return np.stack([self._phrase(phrase) for phrase in phrases])
 
+    def forget(self) -> None:
+        self._phrase.cache_clear()
+
     def _encode(self, phrase: str) -> Floats:
         pieces = np.array([self._tokenizer.encode(f"a photo of {phrase}").ids], np.int64)
-        return self._phrases.run(None, {"pieces": pieces})[0][0]
-
-    @cached_property
-    def _crops(self) -> Session:
-        return open_session(self._store.ready(catalog.CROPS), gpu=self._store.gpu, shared=True)
-
-    @cached_property
-    def _phrases(self) -> Session:
-        return open_session(self._store.ready(catalog.PHRASES), gpu=self._store.gpu)
+        return session(self._store, catalog.PHRASES).run(None, {"pieces": pieces})[0][0]
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:

@@ -27,7 +27,7 @@ class FigureFinder:
         self.eyes = Eyes(store)
 
     def see(self, story: Story, given: Sequence[Figure] | None = None) -> Sighting:
-        self.eyes.open()
+        self.eyes.open(phrases=bool(story.text))
         parts = list(side_by_side(partial(self._look, story, given), story.pictures))
         looks = {cue: np.concatenate([part.looks[cue] for part in parts]) for cue in parts[0].looks}
         matcher = self.eyes.matcher

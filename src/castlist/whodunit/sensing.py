@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from castlist.media.mfcc import mfccs_at
 from castlist.media.sound import RATE, sound
 from castlist.runtime import catalog
 from castlist.runtime.journal import Journal
-from castlist.runtime.sessions import Session, open_session
+from castlist.runtime.loaded import session
 from castlist.runtime.store import Store
 from castlist.stages import Floats
 from castlist.story import Footage, Segment
@@ -58,13 +57,8 @@ def dino(_name: str, frame: Image.Image) -> Floats:
     on one frame at a time, since int8 rounds by whatever else is in the batch.
     """
     square = np.asarray(frame.resize((2 * CROP[0], CROP[1]), Image.Resampling.BICUBIC))
-    layers = _patches().run(None, {"pixels": np.stack(np.hsplit(square, 2))})
+    layers = session(Store(), catalog.PATCHES).run(None, {"pixels": np.stack(np.hsplit(square, 2))})
     return np.concatenate([patches.mean((0, 1)) for patches in layers])
-
-
-@cache
-def _patches() -> Session:
-    return open_session(Store().ready(catalog.PATCHES))
 
 
 def sense(
