@@ -1,14 +1,10 @@
-"""Make a long 720p video, with subtitles, from short clips: a cut every four seconds.
-
-    python benchmarks/long_video.py MINUTES OUT.mp4 CLIP...
+"""A long 720p video with subtitles, from short clips: a cut every four seconds.
 
 Each shot is its own stretch of a clip, with its own crop, and is mirrored half the time.
 """
 
 import random
-import sys
 from itertools import islice
-from pathlib import Path
 
 import av
 import numpy as np
@@ -37,7 +33,7 @@ def shot(clip, duration, rng):
         yield av.VideoFrame.from_ndarray(pixels, "yuv420p")
 
 
-def make(minutes, out, clips):
+def long_video(minutes, out, clips):
     rng, subtitles = random.Random(0), pysubs2.SSAFile()
     durations = {clip: survey(clip).duration for clip in clips}
     with av.open(out, "w") as container:
@@ -54,7 +50,3 @@ def make(minutes, out, clips):
             subtitles.append(pysubs2.SSAEvent(start, start + 2400, words))
         container.mux(stream.encode())
     subtitles.save(out.with_suffix(".srt"))
-
-
-if __name__ == "__main__":
-    make(float(sys.argv[1]), Path(sys.argv[2]), [Path(clip) for clip in sys.argv[3:]])
