@@ -15,10 +15,9 @@ from castlist.stages import Constraints, Reading, TextStage
 from castlist.story import Story
 from castlist.text.lexicon import PRONOUNS, Sort, word_set
 
-# The paper gives "team" and "family"; the rest of its list is in a supplement that we lack.
-GROUP_WORDS = word_set(
-    "audience band cast choir class club committee congregation couple crew crowd everybody "
-    "everyone family gang group orchestra pair people police squad staff team troop troupe"
+GROUP_WORDS = word_set(  # The paper's Table 9.
+    "team class club crowd gang family government committee police couple squad each anyone "
+    "everybody else"
 )
 _MODEL = "en_core_web_sm"
 
@@ -50,14 +49,14 @@ class WordNetReader:
 
     def _classify(self, token: Token) -> tuple[Kind, Number] | None:
         lemma, plural = token.lemma_.lower(), token.tag_ in ("NNS", "NNPS")
+        if lemma in GROUP_WORDS:
+            return "person", "plural" if plural else "group"
         if token.pos_ not in ("NOUN", "PROPN", "PRON"):
             return None
         if token.lower_ in PRONOUNS:
             sort = PRONOUNS[token.lower_]
             number: Number = "plural" if sort in (Sort.WE, Sort.THEY) else "single"
             return None if sort == Sort.IT else ("person", number)
-        if lemma in GROUP_WORDS:
-            return "person", "plural" if plural else "group"
         is_name = token.pos_ == "PROPN" and token.ent_type_ == "PERSON"
         kind = "person" if is_name else self._wordnet.kind(lemma)
         if not kind or token.pos_ == "PRON" or token.dep_ == "compound":
