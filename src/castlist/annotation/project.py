@@ -7,12 +7,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from pydantic import BaseModel, Field
 
 from castlist.annotation.results import Json, Result, fingerprint
 from castlist.errors import OutputError
 from castlist.writers.files import write_whole
+from castlist.writers.report import templates
 
 Files = dict[str, str | bytes]  # By their paths within a folder.
 FileName = Annotated[str, Field(pattern=r"^[^/\\\x00]+$")]
@@ -50,16 +50,9 @@ def task(data: Data, predicted: Sequence[Result] | None = None) -> Json:
 
 
 def project_files(screen: str, tasks: Sequence[Json], **shape: object) -> Files:
-    templates = Environment(
-        loader=PackageLoader("castlist.annotation"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    config = templates("castlist.annotation").get_template(f"{screen}.xml")
     return {
-        f"{screen}-config.xml": templates.get_template(f"{screen}.xml").render(shape),
+        f"{screen}-config.xml": config.render(shape),
         f"{screen}-tasks.json": json_lines(tasks),
     }
 

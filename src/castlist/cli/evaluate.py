@@ -1,16 +1,13 @@
 """castlist evaluate"""
 
-from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from castlist.cli.options import with_settings
 from castlist.settings import Settings, Training, Trial
-
-T = TypeVar("T")
 
 
 class Gold(StrEnum):
@@ -71,20 +68,11 @@ def evaluate(
         chains,
         refit,
         part,
-        _progress,
     )
     if not crimes.is_crime_corpus(labels):
         notes, tables = experiment.agreement(second, worst) if second else experiment.run(worst)
     elif second:
         notes, tables = crimes.agreement(labels, second, training)
     else:
-        notes, tables = crimes.evaluate(labels, training, trial, _progress)
+        notes, tables = crimes.evaluate(labels, training, trial)
     print((as_json if json else as_markdown)(notes, tables))
-
-
-def _progress(items: Sequence[T]) -> Iterable[T]:
-    from rich.console import Console
-    from rich.progress import track
-
-    console = Console(stderr=True)
-    return track(items, "Scoring", console=console, transient=True, disable=not console.is_terminal)

@@ -1,9 +1,8 @@
 """One evaluation of casts, from label files and settings to tables and notes on their method."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from castlist.errors import InputError
 from castlist.evaluation import flickr, paper_tables, runs
@@ -16,6 +15,7 @@ from castlist.evaluation.text.corpora import corpus_tables
 from castlist.evaluation.vist_character import read_references
 from castlist.methods import build_pipeline
 from castlist.pipeline import Pipeline
+from castlist.progress import each
 from castlist.settings import STAGES, Settings
 from castlist.training.grounding import leave_one_album_out
 from castlist.writers.files import write_whole
@@ -36,7 +36,6 @@ class Experiment:
     chains: Path | None = None
     refit: bool = False
     part: str = "test"
-    progress: Callable[[Sequence[Any]], Iterable[Any]] = iter
 
     def run(self, worst: Path | None = None) -> Outcome:
         pipeline = build_pipeline(self.settings)
@@ -44,7 +43,7 @@ class Experiment:
         if self.labels.is_dir() and (corpus := corpus_tables(pipeline, self.labels, self.part)):
             return [self._method(), intervals_note(corpus[0])], corpus[1]
         if self.labels.is_dir():
-            photos = self.progress(flickr.read_photos(self.labels))
+            photos = each("Scoring", flickr.read_photos(self.labels))
             scores = [
                 s for photo in photos for s in flickr.score_photo(pipeline, self.labels, photo)
             ]
@@ -55,7 +54,7 @@ class Experiment:
         gold_boxes = {"boxes", "identities", "grounding"} & set(self.gold)
         rules = Rules(self.rules, faces=self.settings.stage("vision") == "paper" and not gold_boxes)
         pipeline_for = self._pipelines(pipeline, references)
-        results = list(runs.run(pipeline_for, self.progress(references), rules, self.gold))
+        results = list(runs.run(pipeline_for, each("Scoring", references), rules, self.gold))
         self._write_worst(results, worst)
         return list(self._notes(references)), paper_tables.method_tables(results)
 

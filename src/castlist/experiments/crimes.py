@@ -1,11 +1,10 @@
 """Train and score the systems that find a culprit, on a series in the CSI corpus's layout."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from pathlib import Path
-from typing import Any
 
 from castlist.cases import FOLDS, Case, Sentence, folds, whole_episodes
 from castlist.detective import Detective
@@ -19,6 +18,7 @@ from castlist.evaluation.tables import Outcome, Table
 from castlist.experiments import systems
 from castlist.experiments.systems import Bench, System
 from castlist.methods import build_pipeline
+from castlist.progress import each
 from castlist.readers.csi import episode_files, read_cases
 from castlist.runtime.catalog import DETECTIVE
 from castlist.settings import Settings, Training, Trial
@@ -54,7 +54,6 @@ def evaluate(
     corpus: Path,
     training: Training,
     trial: Trial,
-    progress: Callable[[Sequence[Any]], Iterable[Any]],
 ) -> Outcome:
     model = DETECTIVE if str(trial.model) == "shipped" else trial.model
     if (corpus / culprits.PATTERNS).is_file():
@@ -85,7 +84,7 @@ def evaluate(
         for seed in range(trial.seeds if name in neural else 1)
         for learnt, tried in splits
     ]
-    for name, seed, learnt, tried in progress(jobs):
+    for name, seed, learnt, tried in each("Scoring", jobs):
         system = stored or results.bench.fit(name, learnt, seed)
         results.add(f"{name}, held out" if tried is unseen else name, system, tried)
     runs = {**results.marked, **marks.human_runs(cases)}

@@ -15,8 +15,8 @@ from castlist.paths import by_name, story_name
 from castlist.readers.cast_file import cast_from, is_cast, read_cast
 from castlist.readers.files import read_json
 from castlist.settings import Device
+from castlist.writers.results import CAST
 
-_SUFFIX = ".cast.json"
 _REMEDY = "Name the story that was analysed, its folder of pictures or its video with --pictures"
 _OF_CASTS = {"conll": conll.write, "csv": spreadsheets.write, "gexf": gexf.write}
 
@@ -69,18 +69,18 @@ def _pictured(format: str, albums: dict[str, Album], device: Device) -> Pieces:
 
 
 def _name(path: Path) -> str:
-    name = path.name[: -len(_SUFFIX)] if _is_cast_file(path) else story_name(path)
+    name = path.name[: -len(CAST)] if _is_cast_file(path) else story_name(path)
     return name if name.strip(".") else path.name
 
 
 def _within(path: Path) -> list[Path]:
     """Names that begin with a dot are the system's own, such as macOS's "._a.cast.json"."""
-    found = [one for one in sorted(path.glob(f"*{_SUFFIX}")) if not one.name.startswith(".")]
+    found = [one for one in sorted(path.glob(f"*{CAST}")) if not one.name.startswith(".")]
     return found or [path]
 
 
 def _is_cast_file(path: Path) -> bool:
-    return path.name.lower().endswith(_SUFFIX)
+    return path.name.lower().endswith(CAST)
 
 
 def _source(path: Path, analyze: Callable[[Path], Cast]) -> _Source:

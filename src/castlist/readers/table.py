@@ -58,6 +58,11 @@ def read(path: Path) -> Story:
     return Story(segments, source=str(path), folder=path.parent)
 
 
+def read_records(path: Path) -> list[dict[str, str]]:
+    """A corpus's plain CSV file, each row by the header's names."""
+    return list(csv.DictReader(StringIO(read_text(path), newline="")))
+
+
 def _rows(text: str, delimiter: str, path: Path) -> list[list[str]]:
     """Read strictly, since one stray quotation mark would swallow the rows after it."""
     file, rows = StringIO(text, newline=""), list[list[str]]()

@@ -63,13 +63,14 @@ def check_page_name(path: Path | None) -> None:
 
 
 @cache
-def templates() -> Environment:
+def templates(package: str = "castlist.writers") -> Environment:
     found = Environment(
-        loader=PackageLoader("castlist.writers"),
+        loader=PackageLoader(package),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        keep_trailing_newline=True,
     )
     found.filters["clock"] = clock
     return found

@@ -116,7 +116,8 @@ def agreement_table(cases: Sequence[Case], others: Sequence[Case]) -> Table | No
     rows: dict[str, Sequence[Cell]] = {}
     for name, (mine, theirs) in zip(("Gold labels", "Guesses"), np.array(pairs).T, strict=True):
         by_chance = mine.mean() * theirs.mean() + (1 - mine.mean()) * (1 - theirs.mean())
-        kappa = ((mine == theirs).mean() - by_chance) / (1 - by_chance) if by_chance < 1 else None
+        both = mine.any() and theirs.any() and by_chance < 1  # Or one has not done this pass.
+        kappa = ((mine == theirs).mean() - by_chance) / (1 - by_chance) if both else None
         rows[name] = [None if kappa is None else round(float(kappa), 3), len(pairs)]
     return Table("Agreement", ["κ", "Sentences"], rows)
 

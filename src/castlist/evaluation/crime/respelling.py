@@ -1,18 +1,16 @@
 """The same cases under other names, and as their scripts spell them."""
 
 import ast
-import csv
 import random
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from io import StringIO
 from pathlib import Path
 
 from nicknames import NickNamer
 
 from castlist.cases import Case, Sentence, word_starts
-from castlist.readers.files import read_text
+from castlist.readers.table import read_records
 from castlist.story import Segment
 from castlist.text.lexicon import PRONOUNS, TITLES, word_set
 
@@ -66,7 +64,7 @@ def _renamed(case: Case, common: set[str], pool: list[str]) -> Case:
 def as_written(path: Path) -> list[Segment]:
     """An episode from the corpus's file of scenes, which keeps capitals and punctuation."""
     segments = []
-    for row in csv.DictReader(StringIO(read_text(path), newline="")):
+    for row in read_records(path):
         for line in ast.literal_eval(row["scene_text"]):
             speech = _SPEECH.fullmatch(line)
             text, speaker = (speech[2], speech[1].replace("_", " ")) if speech else (line, None)

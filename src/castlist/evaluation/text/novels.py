@@ -1,12 +1,10 @@
 """The Project Dialogism Novel Corpus (Vishnubhotla, Hammond and Hirst 2022): casts and speakers."""
 
 import ast
-import csv
 import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from io import StringIO
 from pathlib import Path
 
 from castlist.cast import Cast, Character
@@ -15,6 +13,7 @@ from castlist.evaluation.metrics import Scores, Tally, total
 from castlist.evaluation.tables import Cell, Table
 from castlist.pipeline import Pipeline
 from castlist.readers.files import read_text
+from castlist.readers.table import read_records
 from castlist.story import Story
 
 _TOPS = {"major": 10, "intermediate": 20}
@@ -50,7 +49,7 @@ def novel_tables(pipeline: Pipeline, folder: Path) -> list[Table]:
 
 def _score(pipeline: Pipeline, folder: Path) -> Scores:
     cast = pipeline.analyze(Story.from_text(read_text(folder / "novel_text.txt"), str(folder)))
-    people = _rows(folder / "character_info.csv")
+    people = read_records(folder / "character_info.csv")
     aliases = {
         _plain(alias): row["Main Name"]
         for row in people
@@ -70,7 +69,7 @@ def _score(pipeline: Pipeline, folder: Path) -> Scores:
         for category, top in _TOPS.items()
         if row["Category"] == category
     ]
-    for row in _rows(folder / "quotation_info.csv"):
+    for row in read_records(folder / "quotation_info.csv"):
         said = owners.get(next(_speakers(cast, *ast.literal_eval(row["quoteByteSpans"])[0]), ""))
         right = Tally.rate(said == aliases.get(_plain(row["speaker"]), row["speaker"]), 1)
         parts.append({"speakers": right, row["quoteType"]: right})
@@ -96,7 +95,3 @@ def _names(cast: Cast, character: Character, aliases: dict[str, str]) -> Counter
 
 def _plain(name: str) -> str:
     return re.sub(r"^(?:the|an?) ", "", " ".join(name.lower().split()))
-
-
-def _rows(path: Path) -> list[dict[str, str]]:
-    return list(csv.DictReader(StringIO(read_text(path), newline="")))

@@ -1,12 +1,10 @@
 """Baruah and Narayanan's film scripts: tagged lines (2023), and chains of characters (2021)."""
 
-import csv
 import json
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
-from io import StringIO
 from itertools import accumulate
 from pathlib import Path
 
@@ -19,6 +17,7 @@ from castlist.pipeline import Pipeline
 from castlist.readers import read_story, screenplay
 from castlist.readers.files import read_text
 from castlist.readers.script import Role
+from castlist.readers.table import read_records
 from castlist.text.heads import Span
 
 _EXCERPTS = ("basterds", "bourne", "shawshank")  # The corpus's own development part.
@@ -59,8 +58,7 @@ def chain_tables(pipeline: Pipeline, folder: Path, part: str) -> list[Table]:
         script = folder / "screenplay" / f"{path.stem}.txt"
         text = read_text(script)
         labels = {
-            (int(row["begin"]), int(row["end"])): row["entityLabel"]
-            for row in csv.DictReader(StringIO(read_text(path), newline=""))
+            (int(row["begin"]), int(row["end"])): row["entityLabel"] for row in read_records(path)
         }
         cast = pipeline.analyze(read_story(script, format="screenplay"))
         cues = _cue_lines(text)
