@@ -3,6 +3,7 @@
 import json
 from itertools import pairwise
 
+import numpy as np
 import pytest
 import webvtt
 from hypothesis import given
@@ -13,8 +14,11 @@ import castlist
 from castlist import Cast, InputError, Segment, Settings, Story, Video
 from castlist.cast import CastSegment
 from castlist.film import watching
+from castlist.film.individuals import join
+from castlist.film.tracks import Sight, Track
 from castlist.readers import read_story
 from castlist.timing import spoken_times
+from castlist.vision.looks import unit
 from helpers import ASTRONAUT, CAT, PHOTOGRAPHER, named, run
 from videos import conversation, framed, hold, srt, write_video
 
@@ -52,6 +56,31 @@ def test_a_name_called_out_is_the_listener_s_and_the_speaker_is_marked_inferred(
     speakers = [(one.speaker, one.speaker_inferred) for one in cast.segments]
     assert speakers == [("Eileen", True), ("Tom", True), ("Eileen", True)]
     assert named(cast, "Eileen").speaking_time == pytest.approx(3.2)
+
+
+def test_a_reply_is_the_called_one_s_and_a_line_that_names_its_speaker_is_theirs(tmp_path):
+    video = write_video(tmp_path / "dark.mp4", hold("black", 9))
+    cues = (0, 2, "- Are you there, Tom?\n- Yes."), (3, 4, "Tom is late."), (6, 8, "Hi, I'm Ida.")
+    speakers = [one.speaker for one in cast_of(video, tmp_path, *cues).segments]
+    assert speakers == [None, "Tom", None, "Ida"]
+
+
+def test_a_correction_names_someone_in_every_shot_and_in_their_lines(talk, tmp_path):
+    (tmp_path / "a.srt").write_text(srt((0.2, 1.8, "Am I late?")))
+    (tmp_path / "a.toml").write_text('[[pin]]\nwho = "Eileen"\ntime = 5\n')
+    story = castlist.read_video(talk, subtitles=tmp_path / "a.srt")
+    cast = castlist.analyze(story, corrections=tmp_path / "a.toml")
+    assert (seen(named(cast, "Eileen")), cast.segments[0].speaker) == (HERS, "Eileen")
+
+
+def test_tracks_are_joined_across_blocks_and_never_with_one_beside_them():
+    people = unit(np.random.default_rng(0).normal(size=(3, 64))).astype("f4")
+    tracks = [
+        Track("person", "person", [Sight(n, n + 1, n, (0, 0, 9, 9))], np.tile(people[who], 2))
+        for n in range(700)
+        for who in ((0, 0) if n == 650 else (n % 3,))
+    ]
+    assert sorted(one.seconds for one in join(tracks, range(700))) == [1, 232, 233, 235]
 
 
 def test_a_commentary_has_no_speaker(talk, tmp_path):

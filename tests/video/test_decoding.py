@@ -118,6 +118,13 @@ def test_a_truncated_file_is_refused(tmp_path, name, options, kept):
         survey(path)
 
 
+def test_frames_past_the_limit_are_not_decoded(tmp_path, monkeypatch):
+    path = write_video(tmp_path / "a.mp4", hold("red", 1))
+    monkeypatch.setattr("castlist.media.files.MAX_FRAME_PIXELS", 10_000)
+    with pytest.raises(InputError, match="160×120 pixels"):
+        survey(path)
+
+
 def test_sound_alone_is_no_video(tmp_path):
     with av.open(tmp_path / "a.mp4", "w") as container:
         track = container.add_stream("aac", 16_000, layout="mono")

@@ -47,7 +47,7 @@ def whodunit(
 ) -> None:
     """Follow a crime story, in fiction, a segment at a time to its culprit."""
     from castlist.readers import read_story
-    from castlist.writers.files import write_whole
+    from castlist.writers.files import check_replaceable, write_whole
     from castlist.writers.markings import markings_html
     from castlist.writers.report import whodunit_html
 
@@ -57,6 +57,9 @@ def whodunit(
     if live and (subtitles or screenplay):
         remedy = "Leave out the subtitles and screenplay"
         raise InputError(_STANDARD_INPUT, "this is not a video", remedy)
+    name = "story" if live else story_name(source)
+    if out:
+        check_replaceable(path := out / f"{name}.whodunit.html")
     published = _published(model) if model else None
     if published and (save or resume):
         remedy = "Leave out --save and --resume, or use a detective"
@@ -74,7 +77,7 @@ def whodunit(
             speech_model=speech_model,
         )
     segments, fed = (story.segments,) * 2 if story else tee(_lines())
-    name, keep = "story" if live else story_name(source), bool(out or not jsonl)
+    keep = bool(out or not jsonl)
     if detective:
         answers = detective.read_story(story) if story else map(detective.read, fed)
         said, verdicts = _answered(segments, answers, jsonl, keep)
@@ -92,7 +95,7 @@ def whodunit(
             _print_markings(name, said, markings)
         page = markings_html(name, said, markings) if out else ""
     if out:
-        write_whole({(path := out / f"{name}.whodunit.html"): page})
+        write_whole({path: page})
         print(f"Wrote {path}", file=sys.stderr if jsonl else sys.stdout)
 
 

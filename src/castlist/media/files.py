@@ -17,7 +17,7 @@ MAX_FRAME_PIXELS = 8192 * 8192
 _OPTIONS = {
     "protocol_whitelist": "file",
     "format_whitelist": "mov,matroska,avi,mpegts,mpeg,ogg,flv,asf,mxf,dv",
-    "max_pixels": str(MAX_FRAME_PIXELS),
+    "max_pixels": str(4 * MAX_FRAME_PIXELS),  # FFmpeg decodes a frame as it opens a file.
 }
 
 
@@ -38,6 +38,11 @@ def picture_stream(container: InputContainer, path: Path) -> av.VideoStream:
     """The first that moves. A sound file's cover is a picture stream too."""
     for stream in container.streams.video:
         if stream.codec_context and not stream.disposition & Disposition.attached_pic:
+            width, height = stream.codec_context.width, stream.codec_context.height
+            if width * height > MAX_FRAME_PIXELS:
+                limit = f"the limit is {MAX_FRAME_PIXELS // 10**6} megapixels"
+                cause = f"its frames are {width}×{height} pixels and {limit}"
+                raise InputError(path, cause, "Scale it down")
             return stream
     raise InputError(path, "the file holds no video that castlist can decode", "Export it as MP4")
 
