@@ -4,9 +4,9 @@ FULL := .venv-full/bin
 
 .PHONY: demo test check
 
-# Analyse the example photo story, and solve the example mystery.
+# Analyse the example photo story and video, and solve the example mystery.
 demo: .venv/ready
-	$(LIGHT)/castlist analyze examples/launch-day --out out
+	$(LIGHT)/castlist analyze examples/launch-day examples/countdown.mp4 --out out
 	$(LIGHT)/castlist whodunit examples/last-ferry.fountain --out out
 
 # Every test that needs no PyTorch.

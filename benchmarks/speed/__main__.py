@@ -100,7 +100,6 @@ def jobs(inputs):
             "Export of 100,000 words",
             novel_cast,
             "export {} --to csv --to conll --to gexf --to jsonl --out OUT",
-            castlist.load_cast,
         ),
         Job("A project to label", partial(inputs.everyday, 5), "annotate photos {} --out OUT"),
         Job("Batch of 1,720 stories", inputs.corpus, "batch {} --out OUT", batch, runs=1),
@@ -201,7 +200,7 @@ def main():
     for name, (figure, most) in targets(rows).items():
         try:
             print(
-                f"| {name} | {figure():.3g} | {most:.3g} | {'' if figure() <= most else 'missed'} |"
+                f"| {name} | {figure():.4g} | {most:.4g} | {'' if figure() <= most else 'missed'} |"
             )
         except KeyError:
             continue
