@@ -27,7 +27,7 @@ CANDIDATES = {
     "switch": but(2, "Susan smiled."),
     "number": but(1, "Her three cats stayed at home."),
     "pronoun": Candidate(PHOTOS, ["She wore an orange flight suit.", GOOD[1], "She smiled."]),
-    "looks": Candidate(PHOTOS, ["A man wore a flight suit.", "His cat sat.", "The man smiled."]),
+    "looks": Candidate([CLOSE_UP], "A man wore a flight suit and he smiled."),
     "picture": but(1, "The red fire engine raced across a bridge in the snow."),
     "gender": Candidate([ASTRONAUT], "My sister put on his flight suit and he smiled."),
     "absent": but(2, "Nora thought of her two brothers."),
@@ -72,7 +72,6 @@ def test_a_sound_story_has_no_findings(audited, name):
         ("switch", ["Nora", "Susan"], [0, 2]),
         ("number", ["Her three cats"], [1]),
         ("pronoun", ["She"], [0]),
-        ("looks", ["A man"], [0, 2]),
         ("picture", ["The red fire engine raced across a bridge in the snow."], [1]),
     ],
 )
@@ -85,6 +84,11 @@ def test_a_fault_is_found_with_its_words_and_photos(audited, fault, words, photo
         (photo, str(PHOTOS[photo])) for photo in photos
     ]
     assert story.score < audited["good"].score
+
+
+def test_only_a_plain_mismatch_of_looks_is_a_finding(audited):
+    [finding] = audited["looks"].findings
+    assert (finding.fault, [one.text for one in finding.words]) == ("looks", ["A man"])
 
 
 def test_a_change_of_gender_is_a_switch(audited):

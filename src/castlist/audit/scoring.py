@@ -30,7 +30,8 @@ _WEIGHTS: dict[Fault, float] = {
     "looks": 1,
     "picture": 2,
 }
-_REPORTED = 0.5
+# A figure who could be a man or a woman already raises a doubt of 0.45 about its looks.
+_REPORTED, _LOOKS_REPORTED = 0.5, 0.7
 _FEWEST_PHOTOS = 3  # One slip in the caption of a single photo should not sink it.
 
 
@@ -55,7 +56,9 @@ def score(found: Sequence[Finding], photos: int) -> float:
 
 def reported(found: Sequence[Finding]) -> tuple[Finding, ...]:
     return tuple(
-        replace(one, doubt=round(float(one.doubt), 2)) for one in found if one.doubt >= _REPORTED
+        replace(one, doubt=round(float(one.doubt), 2))
+        for one in found
+        if one.doubt >= (_LOOKS_REPORTED if one.fault == "looks" else _REPORTED)
     )
 
 
