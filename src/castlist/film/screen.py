@@ -22,7 +22,7 @@ def facing(track: Track, phrases: Phrases) -> float:
 
 
 class Screen:
-    """A figure holds the picture by being tall in it, central and turned to the camera.
+    """A figure holds the picture by being tall in it, clear of its edges and turned to the camera.
 
     In a shot over a shoulder, the largest figure is the listener's back.
     """
@@ -35,7 +35,8 @@ class Screen:
             for track in one.tracks:
                 faces = facing(track, phrases)
                 for start, end, _, box in track.sights:
-                    middle = 1 - abs((box[0] + box[2]) / size[0] - 1) / 2
+                    # A subject is framed a third of the way in as often as in the middle.
+                    middle = min(2 - 2 * abs((box[0] + box[2]) / size[0] - 1), 1)
                     beats[start, end][one] = (box[3] - box[1]) * middle, faces
         self._stretches = sorted(beats)
         self._shares = [_shares(beats[stretch]) for stretch in self._stretches]
