@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# Two processes of one thread each.
+PYTEST := -m pytest -n 2 --dist worksteal
 LIGHT := .venv/bin
 FULL := .venv-full/bin
 
@@ -11,7 +13,7 @@ demo: .venv/ready
 
 # Every test that needs no PyTorch.
 test: .venv/tests-ready
-	$(LIGHT)/pytest -n 2 --dist loadfile -m "not extras"
+	OMP_NUM_THREADS=1 $(LIGHT)/python $(PYTEST) -m "not extras"
 
 # Lint, types, import direction, and the tests of the published method and the training recipes.
 check: .venv-full/ready
@@ -19,7 +21,7 @@ check: .venv-full/ready
 	$(FULL)/ruff format --check .
 	$(FULL)/mypy
 	$(FULL)/lint-imports
-	$(FULL)/pytest -n 2 --dist loadfile -m extras
+	OMP_NUM_THREADS=1 $(FULL)/python $(PYTEST) -m extras
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -16,7 +16,6 @@ from castlist.batch.members import read_member
 from castlist.batch.worker import end_worker
 from castlist.errors import CastlistError, InputError
 from castlist.readers import read_story
-from castlist.runtime.sessions import limit_threads
 from castlist.writers.results import results
 
 
@@ -47,13 +46,12 @@ def _listen(lines: SimpleQueue[bytes]) -> None:
     end_worker(os.getpid())
 
 
-def _serve(options: Options, threads: int) -> None:
+def _serve(options: Options) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     answers = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)  # What a library prints must not pass for an outcome.
     logged = SimpleQueue[logging.LogRecord]()  # The user may be at another machine.
     logging.getLogger("castlist").addHandler(QueueHandler(logged))
-    limit_threads(threads)
     lines = SimpleQueue[bytes]()
     Thread(target=_listen, args=[lines], daemon=True).start()
     try:
@@ -67,4 +65,4 @@ def _serve(options: Options, threads: int) -> None:
 
 
 if __name__ == "__main__":
-    _serve(Options.parse(sys.argv[1]), int(sys.argv[2]))
+    _serve(Options.parse(sys.argv[1]))

@@ -58,7 +58,7 @@ class Worker:
         program = [sys.executable, "-P", "-m", "castlist.batch.analysing"]
         limits = {f"{name}_NUM_THREADS": str(self._threads) for name in _THREAD_COUNTS}
         return Popen(
-            [*program, self._options.line(), str(self._threads)],
+            [*program, self._options.line()],
             stdin=PIPE,
             stdout=PIPE,
             cwd=self._home if self._home.is_dir() else None,  # Another machine may lack it.

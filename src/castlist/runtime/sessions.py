@@ -1,5 +1,6 @@
 """ONNX Runtime sessions, and the device that they run on."""
 
+import os
 from pathlib import Path
 from typing import TypeAlias
 
@@ -15,13 +16,12 @@ Session: TypeAlias = ort.InferenceSession
 
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 _PROBE = SHIPPED / "text-linker.onnx"  # Any small graph.
-_threads = 0  # ONNX Runtime's word for one a core.
 
 
-def limit_threads(count: int) -> None:
-    """Hold the sessions opened from now on to this process's share of the cores."""
-    global _threads
-    _threads = count
+def allowed_threads() -> int:
+    """The usual way to give a process its share of the cores. With 0 it takes them all."""
+    allowed = os.environ.get("OMP_NUM_THREADS", "")
+    return int(allowed) if allowed.isdecimal() else 0
 
 
 def uses_gpu(device: Device) -> bool:
@@ -44,7 +44,7 @@ def open_session(
 ) -> Session:
     """A `shared` one is run by several threads at once, so its own must not wait busily."""
     options = ort.SessionOptions()
-    options.intra_op_num_threads = threads or _threads
+    options.intra_op_num_threads = threads or allowed_threads()
     options.log_severity_level = 3
     # Sessions take turns, so one that has finished must not keep a core busy waiting.
     options.add_session_config_entry("session.force_spinning_stop", "1")
