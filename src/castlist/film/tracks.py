@@ -110,7 +110,8 @@ def _missed(run: Sequence[_Seen], beats: Sequence[Beat], runs: list[list[_Seen]]
 
 
 def _is_unmoved(box: Box, before: Beat, now: Beat) -> bool:
-    sketches = np.array([np.ravel(beat.picture.crop(box, (8, 8))) for beat in (before, now)], "f4")
+    crops = [np.asarray(beat.picture.crop(box, (8, 8)), np.float32) for beat in (before, now)]
+    sketches = np.reshape(crops, (2, -1))
     one, other = unit(sketches - sketches.mean(1, keepdims=True))
     return bool(one @ other > _UNMOVED)
 

@@ -2,6 +2,7 @@
 
 import html
 import re
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -41,7 +42,8 @@ def track_captions(events: Iterable[tuple[float, float, str, str]]) -> list[Capt
 
 
 def _others(text: str) -> list[Caption]:
-    return _captions(pysubs2.SSAFile.from_string(text, keep_html_tags=True) if text else [])
+    with warnings.catch_warnings(action="ignore"):  # Of margins and layers that it cannot read.
+        return _captions(pysubs2.SSAFile.from_string(text, keep_html_tags=True) if text else [])
 
 
 def _webvtt(text: str) -> list[Caption]:
