@@ -71,7 +71,7 @@ def evaluate(
     unseen = read_cases(trial.held_out, training.label) if trial.held_out else []
     if shared := {case.episode for case in cases} & {case.episode for case in unseen}:
         raise InputError(trial.held_out, f"{min(shared)} is in {corpus} too", "Keep the two apart")
-    splits = [(None, cases)] if model else _splits(cases, unseen)
+    splits = [(list[Case](), cases)] if model else _splits(cases, unseen)
     results = _Results(
         Bench(training), respelling.renamed(cases) if trial.robustness else [], corpus
     )
@@ -107,7 +107,7 @@ def evaluate(
     return notes, [table for table in tables if table.rows]
 
 
-def _splits(cases: list[Case], unseen: list[Case]) -> list[tuple[list[Case] | None, list[Case]]]:
+def _splits(cases: list[Case], unseen: list[Case]) -> list[tuple[list[Case], list[Case]]]:
     crossed = [([cases[n] for n in kept], [cases[n] for n in out]) for kept, out in folds(cases)]
     return [*crossed, *[(cases, unseen)] * bool(unseen)]
 
