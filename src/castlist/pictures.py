@@ -74,7 +74,7 @@ def _open(path: Path) -> Image.Image:
 
 @cache
 def _register_heif() -> None:
-    from pillow_heif import register_heif_opener
+    from pi_heif import register_heif_opener
 
     register_heif_opener()
 
