@@ -171,6 +171,14 @@ def test_the_three_women_of_his_girl_friday(data):
     assert cast.segments[0].speaker != "Hildy"
 
 
+def test_they_are_three_whichever_frames_the_cues_choose(data, tmp_path):
+    starts = 0, 1.08, 2.76, 3.46, 4.42
+    cues = [(start, start + 0.6, "Is he in?") for start in starts]
+    cast = cast_of(data / "videos/friday.mp4", tmp_path, *cues)
+    assert sum(bool(one.appearances) for one in cast.characters) == 3
+    assert not any(one.speaker for one in cast.segments)
+
+
 def test_nobody_on_screen_speaks_a_voice_over(data):
     cast = castlist.analyze(data / "videos/perspective-video.mp4")
     assert sum(bool(one.appearances) for one in cast.characters) == 2

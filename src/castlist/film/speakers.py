@@ -1,6 +1,7 @@
 """Who speaks the lines that name no speaker. Where the signs are weak it stays unknown."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -17,7 +18,15 @@ _PRESENT = (
     0.3  # The share of the picture that is enough for someone who has just been asked by name.
 )
 _TALK = re.compile(r"\?|\b(?:I|[Mm][EeYy])\b")
-_NEAR = 15.0  # Seconds
+_NEAR, _LONG_BEAT = 15.0, 3.0  # Seconds
+
+
+def _in_shot(cast: Cast, screen: Screen, time: float) -> int:
+    """The people near that time in its shot, since one frame may miss some of them."""
+    shots = cast.video.shots if cast.video else ()
+    start, end = shots[max(bisect_right(shots, time, key=lambda shot: shot[0]) - 1, 0)]
+    seen = screen.during(max(start, time - _LONG_BEAT), min(end, time + _LONG_BEAT))
+    return sum(one.kind == "person" for one in seen)
 
 
 def with_speakers(
@@ -45,7 +54,8 @@ def with_speakers(
             if one in owners and one.kind == "person":
                 shares[owners[one]] += share
         likely = calls.introduced[number]
-        if not likely and (np.abs(talk - times[number][0]) < _NEAR).any():
+        few = _in_shot(cast, screen, sum(times[number]) / 2) <= 2  # As over a shoulder.
+        if not likely and few and (np.abs(talk - times[number][0]) < _NEAR).any():
             likely = {key for key, share in shares.items() if share >= ALONE}
         if not likely and number and segment.opens_paragraph:
             dashed = segment.time == segments[number - 1].time

@@ -22,9 +22,9 @@ if TYPE_CHECKING:
     from castlist.media.sampling import Beat, Take
 
 _SMALLEST = 0.01  # Of the frame.
-_PART = 0.85  # A box with this share of it inside a surer one is a part of that figure.
+_PART = 0.75  # A box with this share of it inside a surer one is a part of that figure.
 _UNMOVED = 0.8  # The correlation between two frames' pixels in a box, if its figure is still there.
-_FOLLOWS = 0.75  # Overlap and likeness, summed, above which a figure goes on with a track.
+_FOLLOWS = 0.95  # Likeness and half the overlap, above which a figure goes on with a track.
 
 
 class Sight(NamedTuple):
@@ -59,7 +59,7 @@ def follow(eyes: Eyes, take: Take) -> list[Track]:
     for beat in take.beats:
         seen = _seen(eyes, beat)
         gains = np.array([[_gain(run[-1], one) for one in seen] for run in runs])
-        gains = gains.reshape(len(runs), len(seen)).clip(0)
+        gains = gains.reshape(len(runs), len(seen))
         pairs = zip(*best_pairs(gains), strict=True)
         taken = {column: runs[row] for row, column in pairs if gains[row, column]}
         for number, one in enumerate(seen):
@@ -117,12 +117,12 @@ def _is_unmoved(box: Box, before: Beat, now: Beat) -> bool:
 
 
 def _gain(before: _Seen, now: _Seen) -> float:
-    """Within a shot the light and the clothes hold, so looks tell even after a pan."""
+    """Neighbours in one light look alike, so place counts too. A broken track is joined later."""
     if before.figure.kind != now.figure.kind:
         return 0.0
     overlap = iou(before.figure.xyxy, now.figure.xyxy)[0, 0]
     likeness = np.mean([before.looks[cue] @ now.looks[cue] for cue in ("meaning", "colour")])
-    return float(overlap / 3 + likeness - _FOLLOWS)
+    return float(overlap + likeness) if overlap / 2 + likeness > _FOLLOWS else 0.0
 
 
 def look_at_portrait(eyes: Eyes, picture: Upright) -> Floats:
