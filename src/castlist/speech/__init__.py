@@ -13,14 +13,13 @@ from numpy.typing import NDArray
 from castlist.cues import Caption
 from castlist.media.sound import RATE, sound
 from castlist.runtime.journal import Journal
-from castlist.speech.models import DEFAULT_MODEL, SIZES, size_of
+from castlist.speech.models import DEFAULT_MODEL, size_of
 from castlist.speech.spectrum import WINDOW
 
-__all__ = ["DEFAULT_MODEL", "MODELS", "installed", "transcribe"]
+__all__ = ["DEFAULT_MODEL", "installed", "transcribe"]
 
 log = logging.getLogger(__name__)
 
-MODELS = tuple(SIZES)
 _VERSION = 1  # Of the decoding, so that no journal of another is carried on.
 
 
